@@ -1,0 +1,66 @@
+"""Precision, recall and F1. An entity is correct only if its start, end and label all are."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from nerkit.documents import Sentence, Span
+
+
+class Counts(NamedTuple):
+    """Numbers of entities, and the scores that follow from them. A score with nothing to count is 0."""
+
+    gold: int = 0
+    predicted: int = 0
+    correct: int = 0
+
+    @property
+    def precision(self) -> float:
+        return self.correct / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.correct / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / max(self.gold + self.predicted, 1)
+
+
+def identity(span: Span) -> tuple[int, int, str]:
+    return span.start, span.end, span.label
+
+
+def judgeable(predicted: Sequence[Span], gold: Sentence, annotates: frozenset[str] | None) -> list[Span]:
+    """The predictions that partial gold can judge.
+
+    It has nothing to say about a label that it does not annotate, or a span whose tags are all unknown.
+    """
+    if annotates is None and not gold.unknown:
+        return list(predicted)
+    known, unknown = set(map(identity, gold.spans)), set(gold.unknown)
+    return [
+        span
+        for span in predicted
+        if identity(span) in known
+        or ((annotates is None or span.label in annotates) and not unknown.issuperset(range(*span[:2])))
+    ]
+
+
+def f1(
+    gold: Iterable[Sentence],
+    predicted: Iterable[Sentence],
+    annotates: Iterable[frozenset[str] | None] | None = None,
+) -> float:
+    """Micro F1 over the same sentences, from 0 to 1. Where each token is a span, that is the accuracy.
+
+    `annotates` holds, for each sentence, the `annotates` of its gold document.
+    """
+    in_gold = in_predicted = in_both = 0
+    each = iter(annotates or ())
+    for truth, guess in zip(gold, predicted, strict=True):
+        wanted = set(map(identity, truth.spans))
+        found = set(map(identity, judgeable(guess.spans, truth, next(each, None))))
+        in_gold += len(wanted)
+        in_predicted += len(found)
+        in_both += len(wanted & found)
+    return Counts(in_gold, in_predicted, in_both).f1
