@@ -1,0 +1,97 @@
+"""A text's shape: each code point replaced by a Latin-1 character that stands for its kind.
+
+ASCII stands for itself and for its full-width forms. Patterns written against shapes thus serve every
+script and keep the text's offsets, and `re` runs them faster than any engine runs Unicode classes.
+"""
+
+import sys
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+
+Flags = NDArray[np.bool_]
+
+CAPITAL, SMALL, CASELESS = "Ààª"
+HAN = "§"  # and kana: scripts whose every character is a token
+MARK = "¨"  # part of a word, such as a combining accent
+MODIFIER = "°"  # clings to the character before it, such as a skin tone
+JOINER = "÷"
+STOP = "¶"  # ends a sentence with no space after it
+OPENER, CLOSER, DASH, SYMBOL = "«»¬¤"
+
+_HAN_NAMES = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "BOPOMOFO")
+_BY_CHARACTER = {
+    character: shape
+    for shape, characters in {
+        "\n": "\n\x85\u2028\u2029",
+        "'": "’",
+        "-": "‐‑",
+        STOP: "。｡！？।॥؟۔።။",
+        MARK: "\xad\u200c",
+        JOINER: "\u200d",
+        MODIFIER: "\u20e3\u3099\u309a\uff9e\uff9f🏻🏼🏽🏾🏿",
+        "·": "…",
+    }.items()
+    for character in characters
+}
+_BY_CATEGORY = {
+    **dict.fromkeys(["Lu", "Lt"], CAPITAL),
+    **dict.fromkeys(["Lo", "Lm", "Nl"], CASELESS),
+    **dict.fromkeys(["Mn", "Mc", "Me"], MARK),
+    **dict.fromkeys(["Ps", "Pi"], OPENER),
+    **dict.fromkeys(["Pe", "Pf"], CLOSER),
+    "Ll": SMALL,
+    "Nd": "0",
+    "Pd": DASH,
+}
+_known = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
+
+
+def _shape_of(character: str) -> str:
+    if character in _BY_CHARACTER:
+        return _BY_CHARACTER[character]
+    if character.isspace():
+        return " "
+    if "!" <= character <= "~":
+        return character
+    if "！" <= character <= "～":
+        return unicodedata.normalize("NFKC", character)
+    name = unicodedata.name(character, "")
+    shape = _BY_CATEGORY.get(unicodedata.category(character), SYMBOL)
+    if name.startswith(("VARIATION SELECTOR", "TAG ")):
+        return MODIFIER
+    return HAN if shape == CASELESS and name.startswith(_HAN_NAMES) else shape
+
+
+def shape(text: str) -> str:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    shapes = _known.take(codes).tobytes()
+    if 0 in shapes:
+        for character in set(text):
+            if not _known[ord(character)]:
+                _known[ord(character)] = ord(_shape_of(character))
+        shapes = _known.take(codes).tobytes()
+    return shapes.decode("latin-1")
+
+
+# Two neighbours hold together if the first one's `_HOLDS` is above the second one's `_NEEDS`.
+_CLINGING = MARK + JOINER + MODIFIER
+_WORD = "".join(filter(str.isalnum, map(chr, range(128)))) + CAPITAL + SMALL + CASELESS + MARK + JOINER
+_ALL = list(map(chr, range(256)))
+_HOLDS = bytes(2 if kind in _WORD else 0 if kind in " \n" else 1 for kind in _ALL)
+_NEEDS = bytes(0 if kind in _CLINGING else 1 if kind in _WORD else 2 for kind in _ALL)
+
+
+def atom_starts(shapes: str) -> tuple[Flags, Flags]:
+    """Where atoms start, and where there is no white space. `shapes` must begin with white space.
+
+    An atom is a run of letters and digits, or any other single character with the marks that cling to it.
+    """
+    data = shapes.encode("latin-1")
+    holds = np.frombuffer(data.translate(_HOLDS), np.uint8)
+    needs = np.frombuffer(data.translate(_NEEDS), np.uint8)
+    inked = holds.astype(np.bool_)
+    starts = inked.copy()
+    starts[1:] &= holds[:-1] <= needs[1:]
+    return starts, inked
