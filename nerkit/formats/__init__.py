@@ -1,0 +1,1 @@
+"""Files in and out. Every reader gives documents whose entities are spans."""

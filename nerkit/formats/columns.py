@@ -1,0 +1,171 @@
+"""The lines of a column file: which are rows, comments and markers, and where a row's cells end."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from nerkit.errors import NerkitError, Problem
+from nerkit.schemes import UNKNOWN, is_entity_tag
+
+DOCSTART = "-DOCSTART-"
+CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+_MARKER = re.compile(r"[ \t]*-DOCSTART-|#\s*newdoc(\s+id\b.*|\s*)$")
+_METADATA = re.compile(r"#+ ?([^\W\d][\w.:-]*(?: id)?) ?=(.*)|# newpar *$")
+_ROW_ID = re.compile(r"\d+([-.]\d+)?")
+_MAYBE_NO_ROW = frozenset(["", "#", "-", " ", "\t"])  # first characters that call for a closer look
+
+# Not `str.split()`, since a no-break or ideographic space can be a token.
+_between_blanks = re.compile(r"[^ \t]+").findall
+_between_tabs = re.compile(r"\t+").split
+_between_padded_tabs = re.compile(r" *\t *").split
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    split: Callable[[str], list[str]]
+    separator: str
+    width: int
+    indexed: bool  # rows start with a number
+    tagged: tuple[int, ...]  # the columns that plainly hold entity tags
+
+    @property
+    def conllu(self) -> bool:
+        return self.indexed and self.separator == "\t" and self.width >= len(CONLLU_NAMES)
+
+    @classmethod
+    def guess(cls, lines: Iterable[str]) -> "Dialect":
+        """The dialect that most of these lines follow."""
+        filled = [line for line in lines if line.strip(" \t") and not _MARKER.match(line)]
+        sample = [line for line in filled if line[0] != "#"]
+        sample = sample or [line for line in filled if not _METADATA.match(line)] or [""]
+        tabs = 2 * sum("\t" in line.strip(" ") for line in sample) >= len(sample)
+        split = _guess_tab_split(sample) if tabs else _between_blanks
+        rows = list(map(split, sample))
+        # On a tie, a row that ends in a tag is whole and a longer one has a token with spaces.
+        whole = sorted(len(row) for row in rows if len(row) > 1 and is_entity_tag(row[-1]))
+        widths = whole if 2 * len(whole) >= len(rows) else sorted(map(len, rows), reverse=True)
+        width = max(1, Counter(widths).most_common(1)[0][0])
+        columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+        tagged = tuple(i for i, cells in enumerate(columns) if width > 1 and _mostly(is_entity_tag, cells))
+        indexed = width - len(tagged) > 1 and all(map(_ROW_ID.fullmatch, columns[0]))
+        return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged)
+
+
+def _mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
+    return 10 * sum(map(test, cells)) >= 9 * len(cells)
+
+
+def _guess_tab_split(sample: list[str]) -> Callable[[str], list[str]]:
+    def regular(split: Callable[[str], list[str]]) -> int:
+        return max(Counter(len(split(line)) for line in sample).values())
+
+    if 2 * sum(" \t" in line or "\t " in line for line in sample) > len(sample):
+        return _between_padded_tabs
+    spaced = len(sample) > 3 and all(" " in line.strip(" ") for line in sample)
+    if spaced and regular(_between_blanks) == len(sample):
+        return _between_blanks  # a tab before the tag, spaces between the other columns
+    plain = partial(str.split, sep="\t")
+    return _between_tabs if regular(_between_tabs) > regular(plain) else plain
+
+
+@dataclass(slots=True)
+class Block:
+    """A sentence's lines, from the comments above it to the blank line below. It may have no rows."""
+
+    first_line: int
+    lines: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    row_lines: list[int] = field(default_factory=list)
+    starts_document: bool = False
+    metadata: dict[str, str] = field(default_factory=dict)  # from comments like `# key = value`
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Scanner:
+    """Cuts lines into blocks as they arrive. No block has more than `longest` lines, if that is given."""
+
+    def __init__(self, dialect: Dialect, source: str, longest: int = 0) -> None:
+        self._dialect = dialect
+        self._source = source
+        self._longest = longest
+        self._block = Block(1)
+
+    def feed(self, lines: Iterable[str]) -> Iterator[Block]:
+        split, width, conllu = self._dialect.split, self._dialect.width, self._dialect.conllu
+        block = self._block
+        for number, line in enumerate(lines, block.first_line + len(block.lines)):
+            if line[:1] in _MAYBE_NO_ROW and not self._is_row(line):
+                marker = _MARKER.match(line)
+                if marker and block.rows:
+                    yield block
+                    block = self._block = Block(number)
+                if marker:
+                    block.starts_document = True
+                elif (found := _METADATA.match(line)) and found[1]:
+                    block.metadata[found[1].lower()] = found[2].strip()
+                ended = not line.strip(" \t")
+            else:
+                cells = split(line)
+                if not conllu or cells[0].isdigit() or not _ROW_ID.fullmatch(cells[0]):
+                    block.rows.append(cells if len(cells) == width else self._mended(cells, line, number))
+                    block.row_lines.append(number)
+                ended = False
+            block.lines.append(line)
+            if ended or len(block.lines) == self._longest:
+                yield block
+                block = self._block = Block(number + 1)
+
+    def finish(self) -> list[Block]:
+        return [self._block] if self._block.lines else []
+
+    def _is_row(self, line: str) -> bool:
+        if not line.strip(" \t") or _MARKER.match(line):
+            return False
+        dialect = self._dialect
+        if line[0] != "#":
+            return True
+        if dialect.indexed or (_METADATA.match(line) and "\t" not in line and not self._has_tags(line)):
+            return False
+        if len(dialect.split(line)) == 1 and " " not in line:  # a hashtag or `#`, with no tag
+            return dialect.width == 1 or bool(self._block.rows)
+        if dialect.tagged:
+            return self._has_tags(line)
+        return len(dialect.split(line.rstrip(" \t"))) == dialect.width
+
+    def _has_tags(self, line: str) -> bool:
+        dialect = self._dialect
+        cells = dialect.split(line.rstrip(" \t"))
+        if len(cells) == 1:
+            cells = _between_blanks(line)
+        if len(cells) != dialect.width or not dialect.tagged:
+            return False
+        tag = cells[dialect.tagged[-1]].strip()
+        # Among a sentence's rows, an odd tag is far likelier than a comment of just the right width.
+        return is_entity_tag(tag) or tag == UNKNOWN or bool(self._block.rows)
+
+    def _mended(self, cells: list[str], line: str, number: int) -> list[str]:
+        """A row with the right number of cells. A tag that it lacks is left empty, to be refused later."""
+        dialect = self._dialect
+        width, spaced = dialect.width, dialect.split is _between_blanks
+        extra = len(cells) - width
+        if extra > 0 and not "".join(cells[width:]).strip():
+            return cells[:width]
+        if not spaced and len(retyped := _between_blanks(line)) == width and is_entity_tag(retyped[-1]):
+            return retyped
+        if spaced and extra == -1 and line[0] in " \t":
+            return [" ", *cells]
+        token = 1 if dialect.indexed or 0 in dialect.tagged else 0
+        if spaced and extra > 0:
+            words = cells[token : token + extra + 1]
+            if width > 1 and any(map(is_entity_tag, words[1:])):
+                message = f"this row has {len(cells)} columns and most have {width}; give every row the same"
+                raise NerkitError(message, self._source, number)
+            kind, message = "token with spaces", f"{' '.join(words)!r} is read as one token"
+            cells = [*cells[:token], " ".join(words), *cells[token + extra + 1 :]]
+        else:
+            kind, message = "ragged row", f"{len(cells)} columns, not {width}; they are counted from the left"
+        self._block.problems.append(Problem(kind, message, self._source, number))
+        return (cells + [""] * width)[:width]

@@ -1,0 +1,165 @@
+"""A table's columns of tags as spans, and the corpus that they make."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+
+from nerkit import schemes
+from nerkit.documents import Corpus, Document, Sentence, Span, Task, layers, outside_in
+from nerkit.errors import NerkitError, Problem
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.table import Table
+
+ILLEGAL = "illegal transition"
+CROSSING = "crossing spans"
+
+
+@dataclass(slots=True)
+class TagColumn:
+    index: int
+    task: Task
+    scheme: str
+    spans: list[list[Span]] = field(default_factory=list)  # for each sentence
+    unknown: dict[int, list[int]] = field(default_factory=dict)  # by sentence
+    problems: list[Problem] = field(default_factory=list)
+
+    def labels(self) -> set[str]:
+        return {span.label for span in chain.from_iterable(self.spans)}
+
+
+def read_tags(
+    table: Table,
+    index: int,
+    token: int,
+    options: ReadOptions,
+    gold: Corpus | TagColumn | None = None,
+    strict: bool = False,
+) -> TagColumn:
+    """Decode one column. With `gold`, it is a prediction, and has gold's task."""
+    tags, tokens = _cleaned(table, index, token, options.tag_names), table.columns[token]
+    counts = Counter(tags)
+    task = gold.task if gold else options.task
+    meanings = None if task == "tokens" else schemes.interpret(counts)
+    if meanings is None and task == "entities":
+        meanings = schemes.unprefixed(counts)
+    column = TagColumn(index, "tokens", "")
+    partial = schemes.UNKNOWN in counts and (meanings is not None or not _is_punctuation_tag(tags, tokens))
+
+    if meanings is not None:
+        if odd := next((tag for tag in counts if tag not in meanings), None):
+            row = tags.index(odd)
+            message = f"{odd!r}, on {tokens[row]!r}, is not a tag like the others in column {index + 1}"
+            raise NerkitError(f"{message}; write O, or a prefix and a label", table.source, table.lines[row])
+        column.task, column.scheme = "entities", schemes.detect(tags, meanings)
+        prefixed = any(tag != meaning.label for tag, meaning in meanings.items() if meaning)
+        if gold and prefixed and column.scheme in ("io", "iob1") and gold.scheme not in ("io", "iob1"):
+            column.scheme = "bio"
+
+    for number, (start, stop) in enumerate(table.sentences()):
+        sentence = tags[start:stop]
+        if partial and schemes.UNKNOWN in sentence:
+            column.unknown[number] = [i for i, tag in enumerate(sentence) if tag == schemes.UNKNOWN]
+        if meanings is None:
+            unknown = schemes.UNKNOWN if partial else None
+            column.spans.append([Span(i, i + 1, tag) for i, tag in enumerate(sentence) if tag != unknown])
+            continue
+        spans, illegal = schemes.decode(sentence, meanings, column.scheme, strict)
+        column.spans.append(spans)
+        for position, previous, tag in illegal:
+            row = start + position
+            message = f"{tag} cannot follow {previous} in {column.scheme.upper()}, at {tokens[row]!r}"
+            column.problems.append(Problem(ILLEGAL, message, table.source, table.lines[row]))
+    return column
+
+
+def _cleaned(table: Table, index: int, token: int, names: Sequence[str]) -> list[str]:
+    """A column's tags without stray spaces, and with names in place of numbers."""
+    tags = table.columns[index]
+    clean = {tag: tag.strip() for tag in dict.fromkeys(tags)}
+    numbered = all(tag.removeprefix("-").isdecimal() for tag in clean.values())
+    named = {str(number): name for number, name in enumerate(names)} | {"-100": schemes.UNKNOWN}
+    for raw, tag in clean.items():
+        if not tag:
+            fault = f"has no tag in column {index + 1}; give it one, or ? if it is not known"
+        elif numbered and tag not in named:
+            fault = (
+                f"has the number {tag} for a tag; list the names in order, as in --tag-names O,B-PER,I-PER"
+            )
+        else:
+            clean[raw] = named[tag] if numbered else tag
+            continue
+        row = tags.index(raw)
+        raise NerkitError(f"{table.columns[token][row]!r} {fault}", table.source, table.lines[row])
+    return tags if all(raw == tag for raw, tag in clean.items()) else list(map(clean.__getitem__, tags))
+
+
+def _is_punctuation_tag(tags: Sequence[str], tokens: Sequence[str]) -> bool:
+    """Some part-of-speech tag sets give `?` to question marks."""
+    marked = [token for token, tag in zip(tokens, tags, strict=True) if tag == schemes.UNKNOWN]
+    return 2 * sum(any(map(str.isalnum, token)) for token in marked) < len(marked)
+
+
+def are_layers(outer: Sequence[Sequence[Span]], inner: Sequence[Sequence[Span]]) -> bool:
+    """Whether neighbouring columns' spans nest, and are not gold and prediction or unrelated."""
+    total = inside = identical = shorter = 0
+    for holders, spans in zip(outer, inner, strict=True):
+        if not spans:
+            continue
+        total += len(spans)
+        holder_at = {token: holder for holder in holders for token in range(holder.start, holder.end)}
+        for span in spans:
+            if (holder := holder_at.get(span.start)) and span.end <= holder.end:
+                inside += 1
+                identical += span[:3] == holder[:3]
+                shorter += span[:2] != holder[:2]
+    labels = [{span.label for span in chain.from_iterable(column)} for column in (outer, inner)]
+    return bool(shorter and labels[0] & labels[1]) and inside >= 0.9 * total and identical <= 0.1 * total
+
+
+def build_corpus(table: Table, token: int, tagged: Sequence[TagColumn], options: ReadOptions) -> Corpus:
+    """The documents of a table, with the spans of one column, or of several that are layers."""
+    outer = tagged[0]
+    problems = [*table.problems, *chain.from_iterable(column.problems for column in tagged)]
+    tokens = table.columns[token]
+    if "" in tokens:
+        empty = (line for line, text in zip(table.lines, tokens, strict=True) if not text)
+        problems += [Problem("empty token", "it is read as a space", table.source, line) for line in empty]
+        tokens = [text or " " for text in tokens]
+    extras = [table.columns[table.index(column)] for column in options.extra_columns]
+
+    sentences = []
+    for number, (start, stop) in enumerate(table.sentences()):
+        sentence = Sentence(tokens[start:stop], outer.spans[number], lines=table.lines[start:stop])
+        sentence.unknown = outer.unknown.get(number, ())
+        if extras:
+            sentence.columns = [column[start:stop] for column in extras]
+        if len(tagged) > 1:
+            spans = chain.from_iterable(column.spans[number] for column in tagged)
+            sentence.spans = outside_in(dict.fromkeys(spans))
+            problems += crossing_problems(sentence, table.source)
+        sentences.append(sentence)
+
+    edges = pairwise([*(start.sentence for start in table.documents), len(sentences)])
+    documents = [
+        Document(sentences[first:stop], source=table.source, annotates=start.annotates)
+        for start, (first, stop) in zip(table.documents, edges, strict=True)
+    ]
+    layout = f"{table.kind}: tokens in {_named(table, [token])}, "
+    layout += "nested tags" if len(tagged) > 1 else "tags"
+    layout += f" in {_named(table, [column.index for column in tagged])}"
+    return Corpus(documents, table.source, outer.task, outer.scheme, layout, problems)
+
+
+def crossing_problems(sentence: Sentence, source: str) -> list[Problem]:
+    problems = []
+    for start, end, label, _, _ in layers(sentence.spans)[1]:
+        message = f"{label} {' '.join(sentence.tokens[start:end])!r} overlaps an entity that does not hold it"
+        advice = "it is scored and kept in JSONL, but tags cannot express it and training leaves it out"
+        problems.append(Problem(CROSSING, f"{message}; {advice}", source, sentence.line(start)))
+    return problems
+
+
+def _named(table: Table, indices: Sequence[int]) -> str:
+    names = [f"{i + 1} ({table.names[i]})" if i < len(table.names) else str(i + 1) for i in indices]
+    return f"column{'s' * (len(names) > 1)} {' and '.join(names)}"
