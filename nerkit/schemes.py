@@ -83,7 +83,7 @@ def detect(tags: Sequence[str], meanings: Mapping[str, Tag | None]) -> str:
         if meaning := meanings[tag]:
             letters[meaning.letter] += count
     # In these schemes each entity has one closing tag, so a few strays in a BIO file do not count.
-    if 4 * sum(letters[letter] for letter in "ESLU") > letters["B"]:
+    if 4 * sum(letters[letter] for letter in "MESLU") > letters["B"]:
         return "bmes" if letters["M"] else "bilou" if letters["L"] or letters["U"] else "bioes"
     if not letters["B"]:
         return "io" if letters else "bio"

@@ -54,6 +54,11 @@ class Dialect:
         return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged)
 
 
+def is_sure_row(line: str) -> bool:
+    """Whether a line is a row in any dialect."""
+    return bool(line.strip(" \t")) and line[0] != "#" and not _MARKER.match(line)
+
+
 def _mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
     return 10 * sum(map(test, cells)) >= 9 * len(cells)
 
@@ -157,6 +162,14 @@ class Scanner:
             return retyped
         if spaced and extra == -1 and line[0] in " \t":
             return [" ", *cells]
+        if (
+            not spaced
+            and dialect.tagged[1:]
+            and dialect.tagged[-1] == width - 1
+            and len(cells) - 1 not in dialect.tagged
+        ):
+            # Predictions added to ragged rows are last in each.
+            return [*(cells[:-1] + [""] * width)[: width - 1], cells[-1]]
         token = 1 if dialect.indexed or 0 in dialect.tagged else 0
         if spaced and extra > 0:
             words = cells[token : token + extra + 1]

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from nerkit import schemes
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns import CONLLU_NAMES
 from nerkit.formats.options import ReadOptions
-from nerkit.formats.table import Table
+from nerkit.formats.table import CONLLU, Table
 from nerkit.formats.tags import TagColumn, are_layers, read_tags
 
 TOKEN_NAME = re.compile(r"(word|token|form|char|character|text|wort|mot|palabra|字|词|字符|词语)s?")
-TAG_NAME = re.compile(r"(.*[ _-])?(tag|label|ner|ne|entity|entities|iob2?|bio|标签)s?")
+TAG_NAME = re.compile(r"(.*[ _-])?(tag|label|ner|pos|upos|entity|entities|iob2?|bio|标签)s?")
 
 _NUMBER = re.compile(r"\d+([-.]\d+)?")
 _BLANKS = {"", "_", "-"}
@@ -50,70 +51,92 @@ class Layout:
     """A table's token column, and its tag columns as they are asked for."""
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
-        self.table = table
-        self.options = options
-        self.named = [table.index(column) for column in options.tag_columns or table.layers]
-        if options.token_column is None:
-            self.token = find_token_column(table.columns, table.names, self.named)
-        else:
-            self.token = table.index(options.token_column)
         if len(table.columns) == 1:
             found = f"only one column was found, starting with {table.columns[0][0][:40]!r}"
             advice = "each line needs a token and its tag, with a tab or a space between"
             raise NerkitError(f"{found}; {advice}", table.source, table.lines[0])
+        self.table = table
+        self.options = options
+        self.named = [table.index(column) for column in options.tag_columns or table.layers]
+        if options.token_column is None:
+            self.token = find_token_column(table.columns, table.names, [*self.named, *table.ids])
+        else:
+            self.token = table.index(options.token_column)
+        if self.token in self.named:
+            raise NerkitError(f"column {self.token + 1} cannot hold both tokens and tags", table.source)
+        self._read: dict[int, TagColumn] = {}
 
-    def candidates(self) -> list[int]:
-        """The columns that may hold tags, in order: those with entities, or else all that are filled."""
+    def filled(self) -> list[int]:
+        """The columns that say something about the tokens, and are not inputs."""
         table = self.table
-        extras = [table.index(column) for column in self.options.extra_columns]
-        others = [i for i in range(len(table.columns)) if i != self.token and i not in extras]
-        if table.names == CONLLU_NAMES:
-            others = [i for i in others if i == CONLLU_NAMES.index("upos") or i >= CONLLU_NAMES.index("misc")]
-        if self.options.task != "tokens" and (
-            found := [i for i in others if holds_entities(table.columns[i])]
-        ):
-            return found
-        if table.names == CONLLU_NAMES:
-            others = [i for i in others if i != CONLLU_NAMES.index("misc")]
-        elif found := [i for i in others if i < len(table.names) and TAG_NAME.fullmatch(table.names[i])]:
-            return found
+        taken = [self.token, *table.ids, *map(table.index, self.options.extra_columns)]
+        others = [index for index in range(len(table.columns)) if index not in taken]
+        if table.kind == CONLLU:
+            others = [i for i in others if i == CONLLU_NAMES.index("upos") or i >= len(CONLLU_NAMES)]
         if not others:
             raise NerkitError("no column is left for the tags; name it with --tag-column", table.source)
-        return [i for i in others if not _BLANKS.issuperset(table.columns[i])] or others
+        return [index for index in others if not _BLANKS.issuperset(table.columns[index])] or others
+
+    def candidates(self) -> list[int]:
+        """The columns that may hold tags: those with entities, or else with a tag's name, or else any."""
+        table, filled = self.table, self.filled()
+        with_misc = sorted({*filled, CONLLU_NAMES.index("misc")}) if table.kind == CONLLU else filled
+        entities = [
+            i for i in with_misc if self.options.task != "tokens" and holds_entities(table.columns[i])
+        ]
+        if entities or len(table.names) < len(table.columns):
+            return entities or filled
+        return [index for index in filled if TAG_NAME.fullmatch(table.names[index])] or filled
 
     def read(self, index: int) -> TagColumn:
-        return read_tags(self.table, index, self.token, self.options)
+        if index not in self._read:
+            self._read[index] = read_tags(self.table, index, self.token, self.options)
+        return self._read[index]
+
+    def readable(self, indices: Iterable[int]) -> Iterator[TagColumn]:
+        """Columns that may not count, without those that turn out not to be tags."""
+        for index in indices:
+            with suppress(NerkitError):
+                yield self.read(index)
 
     def annotation(self) -> list[TagColumn]:
         """The columns that the user named; or the last with tags, and the layers that hold it."""
         if self.named:
             return [self.read(index) for index in self.named]
-        candidates = self.candidates()
-        tagged = self.layers_ending_at(candidates[-1], candidates)
-        self._check(tagged[0], candidates)
-        return tagged
-
-    def layers_ending_at(self, last: int, candidates: Sequence[int]) -> list[TagColumn]:
+        *earlier, last = self.candidates()
         tagged = [self.read(last)]
-        while tagged[0].task == "entities" and tagged[0].index - 1 in candidates:
-            try:
-                outer = self.read(tagged[0].index - 1)
-            except NerkitError:  # not tags after all, and not a column that counts
+        for outer in self.readable(reversed(earlier) if tagged[0].task == "entities" else ()):
+            if outer.index != tagged[0].index - 1 or outer.is_chunks():
                 break
-            if not are_layers(outer.spans, tagged[0].spans):
+            if not any(tagged[0].spans):
+                self._note(
+                    "empty column", f"column {tagged[0].index + 1} marks nothing, so the one before is read"
+                )
+                tagged = [outer]
+            elif are_layers(outer.spans, tagged[0].spans):
+                tagged.insert(0, outer)
+            else:
                 break
-            tagged.insert(0, outer)
+        self._check(tagged[0])
         return tagged
 
-    def _check(self, column: TagColumn, candidates: Sequence[int]) -> None:
+    def _check(self, column: TagColumn) -> None:
+        """Any table can be read as parts of speech, so that reading has to be believable."""
         table, number = self.table, column.index + 1
         if column.task == "tokens" and not self.options.task:
-            tags, words = len(column.labels()), len(set(table.columns[self.token]))
-            if tags > 30 and (tags > words or 2 * tags > len(table.lines)):
-                found = f"column {number} has {tags} different values in {len(table.lines)} rows, too many for tags"
+            tags, words, rows = len(column.labels()), len(set(table.columns[self.token])), len(table.lines)
+            if 5 * len(table.problems) > rows:
+                advice = "each line needs one token and its tag, and each the same number of columns"
+                raise NerkitError(
+                    f"this is not a table of tags; {advice}", table.source, table.problems[0].line
+                )
+            if tags > 30 and (tags > words or 10 * tags > 8 * rows):
+                found = f"column {number} has {tags} different values in {rows} rows, too many for tags"
                 raise NerkitError(
                     f"{found}; name the columns with --token-column and --tag-column", table.source
                 )
         if not any(column.spans):
-            advice = "; name another with --tag-column" if len(candidates) > 1 else ""
-            table.problems.append(Problem("no entities", f"column {number} marks none{advice}", table.source))
+            self._note("no entities", f"column {number} marks none")
+
+    def _note(self, kind: str, message: str) -> None:
+        self.table.problems.append(Problem(kind, message, self.table.source))

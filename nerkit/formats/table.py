@@ -1,5 +1,6 @@
 """A file as columns of cells, before it is known which are tokens and which are tags."""
 
+import re
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +11,10 @@ from typing import NamedTuple
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns import CONLLU_NAMES, Dialect, Scanner
 from nerkit.formats.options import Column
+from nerkit.schemes import OUTSIDE
 
 ALL_LABELS = "*"
-_SAMPLE_LINES = 3000
+CONLLU = "CoNLL-U"
 
 
 class DocumentStart(NamedTuple):
@@ -30,6 +32,7 @@ class Table:
     edges: list[int] = field(default_factory=lambda: [0])  # the rows where sentences start, and the end
     documents: list[DocumentStart] = field(default_factory=list)
     layers: tuple[Column, ...] = ()  # the columns that a `# layers = 2 3` comment names
+    ids: Sequence[int] = ()  # the columns that number sentences and documents
     problems: list[Problem] = field(default_factory=list)
 
     def add(
@@ -71,22 +74,17 @@ def declared_labels(text: str) -> frozenset[str] | None:
     return None if labels == {ALL_LABELS} else labels
 
 
-def read_column_table(batches: Iterator[list[str]], source: str) -> Table:
-    """Read a column file. Unless it marks documents, each sentence is one."""
-    head: list[str] = []
-    for lines in batches:
-        head += lines
-        if len(head) >= _SAMPLE_LINES:
-            break
-    dialect = Dialect.guess(head[:_SAMPLE_LINES])
+def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) -> Table:
+    """Read a column file in the dialect of its `head`. Unless it marks documents, each sentence is one."""
+    dialect = Dialect.guess(head)
     kind = "tab-separated columns" if dialect.separator == "\t" else "space-separated columns"
     table = Table(source, kind, [[] for _ in range(dialect.width)])
     if dialect.conllu:
-        table.kind, table.names = "CoNLL-U", CONLLU_NAMES
+        table.kind, table.names = CONLLU, CONLLU_NAMES
 
     scanner = Scanner(dialect, source)
     annotates, marked, starts = None, False, False
-    for block in scanner.feed(chain(head, chain.from_iterable(batches), [""])):
+    for block in scanner.feed(chain(lines, [""])):
         marked |= block.starts_document
         starts |= block.starts_document
         if "annotates" in block.metadata:
@@ -100,6 +98,21 @@ def read_column_table(batches: Iterator[list[str]], source: str) -> Table:
     if not marked:
         table.documents = list(_one_per_sentence(table))
     return table
+
+
+def add_misc_columns(table: Table, wanted: Iterable[Column]) -> None:
+    """CoNLL-U corpora keep entities in MISC, as `name=B-PER`. Such a key can be named like a column."""
+    if table.kind != CONLLU:
+        return
+    misc = table.columns[CONLLU_NAMES.index("misc")]
+    for name in (str(column).lower() for column in wanted):
+        if name.isdecimal() or name in table.names:
+            continue
+        key = re.compile(rf"(?:^|\|){re.escape(name)}=([^|]+)", re.IGNORECASE)
+        values = {cell: found[1] for cell in set(misc) if (found := key.search(cell))}
+        if values:
+            table.names = [*table.names, *[""] * (len(table.columns) - len(table.names)), name]
+            table.columns.append([values.get(cell, OUTSIDE) for cell in misc])
 
 
 def _one_per_sentence(table: Table) -> Iterator[DocumentStart]:

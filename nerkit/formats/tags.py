@@ -27,13 +27,17 @@ class TagColumn:
     def labels(self) -> set[str]:
         return {span.label for span in chain.from_iterable(self.spans)}
 
+    def is_chunks(self) -> bool:
+        """CoNLL-2003's phrase chunks, which stand beside its entities and are written the same way."""
+        return "NP" in self.labels()
+
 
 def read_tags(
     table: Table,
     index: int,
     token: int,
     options: ReadOptions,
-    gold: Corpus | TagColumn | None = None,
+    gold: Corpus | None = None,
     strict: bool = False,
 ) -> TagColumn:
     """Decode one column. With `gold`, it is a prediction, and has gold's task."""
@@ -100,8 +104,13 @@ def _is_punctuation_tag(tags: Sequence[str], tokens: Sequence[str]) -> bool:
     return 2 * sum(any(map(str.isalnum, token)) for token in marked) < len(marked)
 
 
-def are_layers(outer: Sequence[Sequence[Span]], inner: Sequence[Sequence[Span]]) -> bool:
-    """Whether neighbouring columns' spans nest, and are not gold and prediction or unrelated."""
+def are_layers(
+    outer: Sequence[Sequence[Span]], inner: Sequence[Sequence[Span]], related: bool = False
+) -> bool:
+    """Whether neighbouring columns' spans nest, and are not gold and prediction.
+
+    They must also share a label and differ in extent, unless they are known to be `related`.
+    """
     total = inside = identical = shorter = 0
     for holders, spans in zip(outer, inner, strict=True):
         if not spans:
@@ -114,7 +123,8 @@ def are_layers(outer: Sequence[Sequence[Span]], inner: Sequence[Sequence[Span]])
                 identical += span[:3] == holder[:3]
                 shorter += span[:2] != holder[:2]
     labels = [{span.label for span in chain.from_iterable(column)} for column in (outer, inner)]
-    return bool(shorter and labels[0] & labels[1]) and inside >= 0.9 * total and identical <= 0.1 * total
+    related = related or bool(shorter and labels[0] & labels[1])
+    return related and inside >= 0.9 * total > 0 and identical <= 0.1 * total
 
 
 def build_corpus(table: Table, token: int, tagged: Sequence[TagColumn], options: ReadOptions) -> Corpus:
@@ -161,5 +171,5 @@ def crossing_problems(sentence: Sentence, source: str) -> list[Problem]:
 
 
 def _named(table: Table, indices: Sequence[int]) -> str:
-    names = [f"{i + 1} ({table.names[i]})" if i < len(table.names) else str(i + 1) for i in indices]
+    names = [f"{i + 1} ({table.names[i]})" if any(table.names[i : i + 1]) else str(i + 1) for i in indices]
     return f"column{'s' * (len(names) > 1)} {' and '.join(names)}"

@@ -1,0 +1,158 @@
+"""Labelled JSON: records with a text and character spans, or with lists of tokens and tags."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from nerkit.documents import Corpus, Document, Sentence, sentences_of
+from nerkit.errors import NerkitError, Problem
+from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key
+from nerkit.formats.offsets import annotate
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.records import Record
+from nerkit.formats.table import Table, declared_labels
+from nerkit.formats.tags import crossing_problems
+from nerkit.text.tokenizer import Tokenizer
+
+_TAG_KEYS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label", "upos", "pos_tags")
+_TEXTS_AT_ONCE = 500
+
+
+def read_records(records: list[Record], options: ReadOptions) -> Corpus | Table:
+    first = next((record for record in records if any(record.fields.values())), records[0])
+    for record in records[:100]:  # the first may have no tokens, which says little
+        key = record.token_key(options.token_column)
+        if key and record.fields[key]:
+            spanned = span_key(record) and record.text(options.token_column) is not None
+            return _span_corpus(records, options) if spanned else _token_table(records, record, key, options)
+    if first.text(options.token_column) is None:
+        raise first.lacks_text()
+    return _span_corpus(records, options)
+
+
+def _token_table(records: list[Record], first: Record, token_key: str, options: ReadOptions) -> Table:
+    """Hugging Face's layout: each list that is as long as the tokens is a column."""
+    length = len(first.fields[token_key])
+    lists = [
+        key
+        for key, values in first.fields.items()
+        if isinstance(values, list) and key != token_key and {str, int}.issuperset(map(type, values))
+    ]
+    tag_key = next((key for key in _TAG_KEYS if key in lists), None)
+    keys = [token_key, *(key for key in lists if key == tag_key or len(first.fields[key]) == length)]
+    if len(keys) == 1:
+        raise first.error(f'there are no tags for "{token_key}"; add a list "tags", with one for each token')
+    table = Table(first.source, "JSON lists", [[] for _ in keys], ["token", *map(str.lower, keys[1:])])
+    if options.token_column is not None:
+        table.names = [key.lower() for key in keys]
+    table.layers = (tag_key,) if tag_key else ()
+
+    for record in records:
+        columns = [record.fields.get(key) for key in keys]
+        cells = [list(map(str, values)) for values in columns if isinstance(values, list)]
+        if len(cells) < len(keys):
+            missing = next(key for key in keys if not isinstance(record.fields.get(key), list))
+            raise record.error(f'this record has no list "{missing}", as the others do')
+        for key, values in zip(keys, cells, strict=True):
+            if len(values) != len(cells[0]):
+                raise record.error(f'{len(cells[0])} tokens have {len(values)} "{key}"; give each token one')
+            if None in record.fields[key]:
+                raise record.error(f'"{key}" holds a null; write "?" for a tag that is not known')
+        if cells[0]:
+            table.add(cells, [record.line] * len(cells[0]), annotates=_annotates(record))
+    return table
+
+
+def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
+    source = records[0].source
+    if options.extra_columns:
+        raise NerkitError("extra columns are needed, and text with spans has none; use a column file", source)
+    if not any(map(is_annotated, records)):
+        raise records[0].error(
+            'no record has labels; list them in "entities", each with start, end and label'
+        )
+    task = "tokens" if records[0].fields.get("task") == "tokens" else "entities"
+    corpus = Corpus([], source, options.task or task, layout="JSON records: text with character spans")
+
+    kept = []
+    for record in records:
+        if reason := reason_to_skip(record):
+            corpus.problems.append(Problem("skipped record", reason, source, record.line))
+        elif (text := record.text(options.token_column)) is None:
+            raise record.lacks_text()
+        else:
+            kept.append((record, text))
+
+    # Chinese is read by character throughout, as a model trained on it will split raw text.
+    sample = Tokenizer().split([text[:2000] for _, text in kept[:_TEXTS_AT_ONCE]])
+    tokenizer = Tokenizer(Tokenizer.like(sentences_of(sample)).unit)
+    for start in range(0, len(kept), _TEXTS_AT_ONCE):
+        batch = kept[start : start + _TEXTS_AT_ONCE]
+        split = tokenizer.split(["" if "token_offsets" in record.fields else text for record, text in batch])
+        for (record, text), document in zip(batch, split, strict=True):
+            sentences = _own_tokens(record, text) if "token_offsets" in record.fields else document.sentences
+            document = Document(sentences, text, source, _annotates(record))
+            corpus.documents.append(_annotated(document, text, record, corpus.problems))
+    return corpus
+
+
+def _annotated(document: Document, text: str, record: Record, problems: list[Problem]) -> Document:
+    if not is_annotated(record):
+        problems.append(Problem("record without labels", "it is read as having no entities", *record[1:]))
+    document, found = annotate(document, entities_of(record, text, problems), line=record.line)
+    problems += found
+    if record.fields.get("_view_id") == "ner":  # Prodigy asked only whether the highlighted span is right
+        edges = [0, *(edge for entity in document.entities() for edge in entity[:2]), len(text)]
+    else:
+        edges = [
+            edge
+            for pair in _ranges(record.fields.get("unknown", []), "unknown", text, record)
+            for edge in pair
+        ]
+    edges.sort()
+    for sentence in document.sentences:
+        if edges:
+            inside = (i for i, offset in enumerate(sentence.offsets) if bisect_right(edges, offset) % 2)
+            sentence.unknown = sorted({*sentence.unknown, *inside}) or ()
+        if len(sentence.spans) > 1:
+            problems += crossing_problems(sentence, record.source)
+    return document
+
+
+def _own_tokens(record: Record, text: str) -> list[Sentence]:
+    """The tokens that `preprocess` writes into a record, so that converting a file does not change them."""
+    listed = record.fields["token_offsets"]
+    sentences = [
+        _ranges(ranges, "token_offsets", text, record)
+        for ranges in (listed if isinstance(listed, list) else [0])
+    ]
+    ranges = [(0, 0), *(token for tokens in sentences for token in tokens), (len(text), len(text))]
+    if any(end > start or text[end:start].strip() for (_, end), (start, _) in pairwise(ranges)):
+        raise record.error('"token_offsets" do not fit the text; remove them to have it tokenised afresh')
+    return [
+        Sentence([text[start:end] for start, end in tokens], offsets=[start for start, _ in tokens])
+        for tokens in sentences
+        if tokens
+    ]
+
+
+def _ranges(value: object, key: str, text: str, record: Record) -> list[tuple[int, int]]:
+    ranges = []
+    for pair in value if isinstance(value, list) else [None]:
+        match pair:
+            case [int(start), int(end)] if 0 <= start < end <= len(text):
+                ranges.append((start, end))
+            case _:
+                raise record.error(f'"{key}" must list [start, end] pairs within the text')
+    return ranges
+
+
+def _annotates(record: Record) -> frozenset[str] | None:
+    labels: Sequence[str] | None = record.fields.get("annotates")
+    if labels is None:
+        return None
+    if isinstance(labels, str):
+        return declared_labels(labels)
+    if isinstance(labels, list) and all(isinstance(label, str) for label in labels):
+        return frozenset(labels)
+    raise record.error('"annotates" must be a list of labels, such as ["PER", "LOC"]')

@@ -1,0 +1,71 @@
+"""Documents as CoNLL and as JSONL records. `nerkit tag` calls these for every document."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nerkit.documents import Document, Sentence, Task, layers
+from nerkit.formats.offsets import with_text
+from nerkit.schemes import OUTSIDE, UNKNOWN, encode
+
+_BREAKS_ROW = re.compile("[\t\n\r]")
+# JSON allows these raw, but some readers end a line at the first three, and UTF-8 cannot hold the rest.
+_UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def tag_columns(sentence: Sentence, task: Task, depth: int = 1, scheme: str = "bio") -> list[list[str]]:
+    """A sentence's tags in `depth` columns, outermost first, without spans that are deeper or cross."""
+    length, spans = len(sentence.tokens), sentence.spans
+    if task == "tokens":
+        tags = [UNKNOWN] * length
+        for start, end, label, _, _ in spans:
+            tags[start:end] = [label] * (end - start)
+        return [tags]
+    nested = layers(spans)[0] if len(spans) > 1 else [spans]
+    columns = [encode(nested[level] if level < len(nested) else (), length, scheme) for level in range(depth)]
+    for token in sentence.unknown:
+        if columns[0][token] == OUTSIDE:
+            for column in columns:
+                column[token] = UNKNOWN
+    return columns
+
+
+def conll_text(document: Document, task: Task = "entities", depth: int = 1, scheme: str = "bio") -> str:
+    """A row for each token, with its extra columns and its tags, and a blank line after each sentence."""
+    blocks = []
+    for sentence in document.sentences:
+        tokens = sentence.tokens
+        if not "".join(tokens).isprintable():
+            tokens = [_BREAKS_ROW.sub(" ", token) for token in tokens]
+        rows = zip(tokens, *sentence.columns, *tag_columns(sentence, task, depth, scheme), strict=True)
+        blocks += ["\n".join(map("\t".join, rows)), "\n\n"]
+    return "".join(blocks)
+
+
+def layers_comment(depth: int, extra_columns: int = 0) -> str:
+    """The line that makes readers take `conll_text`'s tags as layers, however few entities they hold."""
+    numbers = range(2 + extra_columns, 2 + extra_columns + depth)
+    return f"# layers = {' '.join(map(str, numbers))}\n" if depth > 1 else ""
+
+
+def jsonl_line(document: Document, fields: Mapping[str, Any] | None = None) -> str:
+    """A record and its line end. `fields` come first, and keep all their keys but `text` and `entities`."""
+    document = with_text(document)
+    entities = []
+    for start, end, label, text, score, identifier in document.entities():
+        entity: dict[str, Any] = {"start": start, "end": end, "label": label, "text": text}
+        if score is not None:
+            entity["score"] = round(float(score), 4)
+        if identifier is not None:
+            entity["id"] = identifier
+        entities.append(entity)
+    return json_line({**(fields or {}), "text": document.text, "entities": entities})
+
+
+def json_line(record: Mapping[str, Any] | Sequence[Any]) -> str:
+    line = _to_json(record)
+    if not line.isascii():
+        line = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    return line + "\n"
