@@ -1,0 +1,54 @@
+"""The public corpora that the benchmarks use, as paths inside the folder that holds them."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+from nerkit.documents import Sentence, Span, sentences_of
+from nerkit.formats.reading import read_corpus
+
+
+@dataclass(frozen=True)
+class Splits:
+    train: tuple[str, ...]
+    dev: str | None
+    test: str
+    by_character: bool = False  # Chinese that is labelled by word, but scored without its word breaks
+
+
+def standard(pattern: str, by_character: bool = False) -> Splits:
+    return Splits((pattern.format("train"),), pattern.format("dev"), pattern.format("test"), by_character)
+
+
+CROSSNER = ("ai", "literature", "music", "politics", "science")
+
+CORPORA = {
+    "conll2003": standard("conll2003/{}.txt"),
+    "resume-zh": standard("resume-zh/{}.bmes"),
+    "weibo-zh": standard("weibo-zh/{}.txt"),
+    "wnut17": standard("wnut17/{}.conll"),
+    "ncbi-disease": standard("ncbi-disease/{}.tsv"),
+    **{f"crossner-{domain}": standard(f"crossner/{domain}-{{}}.txt.gz") for domain in CROSSNER},
+    "uner-en": Splits(("uner-en/train-prerelease.iob2.gz",), "uner-en/dev.iob2", "uner-en/test.iob2"),
+    "uner-zh": standard("uner-zh/{}.iob2.gz", by_character=True),
+    "sec-filings": Splits(("sec-filings/train.txt",), None, "sec-filings/test.txt"),
+    "btc": Splits(tuple(f"btc/{section}.conll" for section in "abegh"), None, "btc/f.conll"),
+    "msra-zh": Splits(("msra-zh/train.txt.gz",), None, "msra-zh/test.txt.gz"),
+    "gum": standard("gum/{}.conllu.gz"),
+    "conll2000": Splits(("conll2000/train.txt.gz",), None, "conll2000/test.txt.gz"),
+    # These copies have no training split, so the dev split stands in for it.
+    "genia-nested": Splits(("genia-nested/dev.jsonl",), None, "genia-nested/test.jsonl"),
+    "cnerta-nested-zh": Splits(("cnerta-nested-zh/dev.jsonl",), None, "cnerta-nested-zh/test.jsonl"),
+}
+
+
+def read_sentences(path: Path, by_character: bool = False) -> list[Sentence]:
+    sentences = sentences_of(read_corpus(path).documents)
+    return [as_characters(sentence) if by_character else sentence for sentence in sentences]
+
+
+def as_characters(sentence: Sentence) -> Sentence:
+    """The same sentence and entities, with a token for each character."""
+    edges = [0, *accumulate(map(len, sentence.tokens))]
+    spans = [Span(edges[span.start], edges[span.end], span.label) for span in sentence.spans]
+    return Sentence(list("".join(sentence.tokens)), spans)
