@@ -1,82 +1,90 @@
 """What joins atoms into tokens, and what ends a sentence. These patterns run on shapes (see `shapes`).
 
-Each alternative starts with a literal punctuation mark and looks behind from there, so that `re` skips
-plain words at full speed. None looks past a blank line, which is what parts the texts of a batch.
+Each alternative starts at a punctuation mark and looks behind from there, so that `re` skips plain
+words at full speed. None depends on what is beyond a blank line, which parts the texts of a batch.
 """
 
 import re
 from functools import cache
 from itertools import groupby
 
-UPPER = "[A-ZÀ]"
-LOWER = "[a-zà]"
-LETTER = "[A-Za-zÀàª¨]"
-WORD = "[A-Za-zÀàª¨0-9]"
-GAP = r" *+\n? *+"
-
-# These keep their dot anywhere. Those that are also words keep it only before a number.
-TITLES = """Mr Mrs Ms Messrs Mme Dr Prof Rev Fr Hon Pres Gov Sen Rep Gen Col Maj Capt Cmdr Lt Sgt Cpl Adm Brig
-    Supt Mt Ft vs cf viz approx"""
-ABBREVIATIONS = """Inc INC Corp CORP Co CO Ltd LTD Bros Pty Cos Dept Univ Assn Jr Sr Esq St Ste Ave Blvd Rd etc
+# Words that keep their dot, also in capitals. A title never ends a sentence.
+_TITLES = """Mr Mrs Ms Messrs Mme Dr Drs Prof Rev Fr Hon Pres Gov Sen Rep Gen Col Maj Capt Cmdr Lt Sgt Cpl Adm
+    Brig Supt Mt vs cf viz approx mr mrs dr"""
+_ABBREVIATIONS = """Inc Corp Co Ltd Bros Pty Pvt Cos Dept Univ Assn Assoc Jr Sr Esq St Ste Ft Ave Blvd Rd etc
     Feb Apr Aug Sep Sept Oct Nov Dec Ala Ariz Calif Colo Conn Fla Ga Kan Ky Md Mich Minn Neb Nev Okla Tenn
-    Va Vt Wis Wyo Ph.D Ph"""
-BEFORE_NUMBERS = "No no Nos Vol vol Fig fig Art Sec Ch pp ca Rs Jan Mar Jun Jul"
-# After an abbreviation, only one of these words shows that a new sentence has begun.
-OPENING_WORDS = """The This That These Those There It Its He She They We You His Her Their Our My In On At As
-    But And However If When While After Although For What How Why Some Many Please"""
+    Va Vt Wis Wyo Ph"""
+_BEFORE_NUMBERS = "No Nos Vol Fig Art Sec Ch Rs Jan Mar Jun Jul no vol fig pp p ca ext"
+# After an abbreviation or an ellipsis, only one of these shows that a new sentence has begun.
+_OPENING_WORDS = """The This That These Those There Then It Its He She They We You His Her Their Our My In On
+    At As But And However If When While After Although For What How Why Some Many Please"""
 
-_OPENING = rf"(?:{'|'.join(OPENING_WORDS.split())}|[AI](?= {LOWER}|'))(?!{WORD}|\.)"
+_LETTER = "[A-Za-zÀàª¨]"
+_WORD = "[A-Za-zÀàª¨0-9]"
+_GAP = r" *+\n? *+"
+_OPENING = rf"(?:{'|'.join(_OPENING_WORDS.split())}|[AI](?= [a-z]|'))(?![\w.])"
+_ADDRESS = r"[!#-'*-;=?-Z_a-z~]*[A-Za-z0-9/]"
 
 
 def _after(words: str) -> str:
     """Match just after one of the words and its dot. A look-behind has one width, so each length has one."""
-    by_length = groupby(sorted(words.split(), key=len), len)
-    return "(?:" + "|".join(rf"(?<=\b(?:{'|'.join(map(re.escape, same))})\.)" for _, same in by_length) + ")"
+    forms = {*words.split(), *(word.upper() for word in words.split() if word.istitle() and len(word) > 2)}
+    by_length = groupby(sorted(forms, key=len), len)
+    return "(?:" + "|".join(rf"(?<=\b(?:{'|'.join(same)})\.)" for _, same in by_length) + ")"
 
 
-# These continue the token on their left.
 _CONTINUING = [
-    r":(?:(?<=http:)|(?<=https:)|(?<=ftp:))//[!#-'*-;=?-Z_a-z~]*[A-Za-z0-9/]",
-    r"\.(?<=\bwww\.)[!#-'*-;=?-Z_a-z~]*[A-Za-z0-9/]",
-    rf"\.(?<={WORD}\.)(?:com|org|net|edu|gov|io|co|uk|cn)(?!{WORD})",
-    rf"@(?<={WORD}@)[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)+",  # jo@acme.com
-    rf"\.(?<={WORD}\.)(?=[A-Za-z0-9._]{{1,40}}+@{WORD}){WORD}",  # jo.li@
+    rf":(?:(?<=http:)|(?<=https:)|(?<=ftp:))//{_ADDRESS}",
+    rf"\.(?<=\bwww\.){_ADDRESS}",
+    r"\.(?<=\w\.)(?:com|org|net|edu|gov|io|co|uk|cn)\b",
+    r"\.(?<=\w\.)(?=[\w.]{1,40}+@\w)\w",  # the first dot of jo.li@acme.com
+    r"@(?<=\w@)[\w-]++(?:\.[\w-]++)+",
     r"\.(?<=\d\.)\d",
-    r",(?<=\d,)\d{3}(?!\d)",
+    r",(?<=\d,)(?:\d\d,)?\d{3}(?!\d)",
     r":(?<=\d:)\d\d(?!\d)",
     r"/(?<=\d/)\d",
-    rf"\.(?<=(?<![A-Za-zÀàª¨'])[A-Za-zÀ]\.)(?:[A-Za-zÀ](?!{WORD})\.?)++",  # U.S., a.m., 9a.m.
-    rf"\.(?<=(?<![A-Za-zÀàª¨0-9'&])[A-HJ-ZÀvc]\.)(?!\.|{GAP}(?:\n|{_OPENING}))",  # an initial
-    rf"\.{_after(f'{TITLES} {ABBREVIATIONS}')}(?:(?<=Ph\.)D\.?)?(?!\.\.)",
-    rf"\.(?= ?\d){_after(BEFORE_NUMBERS)}",
-    rf"&(?<={UPPER}&){UPPER}",  # AT&T
-    rf"_(?<={WORD}_){WORD}",
-    "÷¤",  # a joined emoji
+    r"\.(?<=(?<![A-Za-zÀàª¨'])[A-Za-zÀ]\.)(?:[A-Za-zÀ]\b\.?)++",  # U.S., 9a.m.
+    rf"\.(?<=(?<![\w¨'&])[A-ZÀvc]\.)(?<!War I\.)(?!\.|{_GAP}(?:\n|{_OPENING}))",  # an initial
+    rf"\.{_after(f'{_TITLES} {_ABBREVIATIONS}')}(?:(?<=Ph\.)D\b\.?)?(?!\.\.)",
+    rf"\.(?= ?\d){_after(_BEFORE_NUMBERS)}",
+    r"&(?<=[A-ZÀ]&)[A-ZÀ]",  # AT&T
+    rf"_(?<={_WORD}_)_*+{_WORD}",
+    rf"'(?<={_LETTER}'){_LETTER}",  # O'Brien
+    r"÷(?<=\S÷)¤",  # emoji made of several
 ]
-# These start a token.
-_STARTING = [r"\.\.++", r"--++", r"!(?:[!?]++)", r"\?(?:[!?]++)", rf"\.(?<=[ \n$]\.)\d++(?!{LETTER})"]
-_CLITIC = rf"(?i:s|m|d|re|ve|ll)(?!{WORD})"
+_STARTING = [r"\.\.++", "--++", "![!?]++", r"\?[!?]++", r"\.(?<=[ \n$]\.)\d"]
 
 
 @cache
-def joins(keep_hyphens: bool, split_clitics: bool, keep_handles: bool) -> re.Pattern[str]:
-    """No token starts inside a match. One starts with it if it has a group; at the `n` for `negation`."""
-    continuing, starting, negation = [*_CONTINUING], [*_STARTING], []
-    if keep_hyphens:
-        continuing.append(rf"-(?<={WORD}-){WORD}")
+def joins(
+    keep_hyphens: bool, keep_handles: bool, split_clitics: bool, split_negation: bool
+) -> re.Pattern[str]:
+    """A match continues the token before it. If it has a group it starts one, at the `n` for `negation`."""
+    starting = [*_STARTING]
     if keep_handles:
-        starting += [rf"{sign}(?<!{WORD}{sign})_*+{LETTER}" for sign in "@#"]
+        starting += [rf"{sign}(?<!\w{sign})_*+{_LETTER}" for sign in "@#"]
     if split_clitics:
-        negation.append(rf"'(?<={LETTER}[nN]')[tT](?!{WORD})(?P<negation>)")
-        starting.append(rf"'{_CLITIC}")
-    apostrophe = rf"'(?<={LETTER}'){LETTER}"  # O'Brien
-    return re.compile("|".join([*negation, *(f"{one}()" for one in starting), *continuing, apostrophe]))
+        starting.append(r"'(?i:s|m|d|re|ve|ll)\b")
+    alternatives = [f"{pattern}()" for pattern in starting]
+    if split_negation:
+        alternatives.append(rf"'(?<={_LETTER}[nN]')[tT]\b(?P<negation>)")
+    if keep_hyphens:
+        alternatives.append(rf"-(?<={_WORD}-)(?<!\d[ap]m-){_WORD}")
+    return re.compile("|".join(alternatives + _CONTINUING))
 
 
-_CLOSERS = r"""[.!?·¶]*+[)\]"'»]*+"""
-_BEFORE_SENTENCE = rf"(?=[ \n]{GAP}(?:(?P<opening>{_OPENING})|[^a-zà,;:]))"
-
-# A sentence ends with the match, unless the match starts inside a token and no `opening` word follows.
-SENTENCE_END = re.compile(
-    rf"[.!?¶\n](?:(?<=\n) *+\n|(?<=¶)[.!?·¶]*+[)\]»]*+|(?<![\n¶])(?<![.!?]{{2}}){_CLOSERS}(?:{_BEFORE_SENTENCE}|(?<=[!?])(?=§)))"
-)
+_SPACE = rf"[ \n]{_GAP}"
+_CLOSING = r"""[.!?·]*+[)\]"'»]*+(?: ?\[\d{1,3}\])*+"""  # with footnote marks
+_AFTER_ASCII_MARK = [
+    rf"{_CLOSING}(?={_SPACE}{_OPENING})(?!{_after(_TITLES)})(?P<sure>)",
+    rf"(?!\.){_CLOSING}(?={_SPACE}[^a-zà,;:.)])",
+    rf"(?:(?<=[!?])|(?<=§\.)(?!\.)){_CLOSING}(?=§)",
+    rf"(?:(?<=\?)|(?<=[a-z]{{6}}\.))[!?]*+(?={_SPACE}[a-z])",  # text written without capitals
+]
+_AFTER_MARK = [
+    r"(?<=\n) *+\n",
+    r"""(?<=¶)(?:[.!?·¶)\]»]|["'](?![\w§]))*+""",
+    rf"(?<=[.!?])(?<![.!?·].)(?<!Yahoo!)(?:{'|'.join(_AFTER_ASCII_MARK)})",
+]
+# A sentence ends with a match, unless that starts inside a token, as at `Inc.`, and is not `sure`.
+SENTENCE_END = re.compile(rf"[.!?¶\n](?:{'|'.join(_AFTER_MARK)})")

@@ -4,8 +4,10 @@ ASCII stands for itself and for its full-width forms. Patterns written against s
 script and keep the text's offsets, and `re` runs them faster than any engine runs Unicode classes.
 """
 
+import re
 import sys
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +15,14 @@ from numpy.typing import NDArray
 Flags = NDArray[np.bool_]
 
 CAPITAL, SMALL, CASELESS = "Ààª"
-HAN = "§"  # and kana: scripts whose every character is a token
+HAN = "§"  # and the other scripts written without spaces, whose every character is a token
 MARK = "¨"  # part of a word, such as a combining accent
 MODIFIER = "°"  # clings to the character before it, such as a skin tone
 JOINER = "÷"
 STOP = "¶"  # ends a sentence with no space after it
-OPENER, CLOSER, DASH, SYMBOL = "«»¬¤"
+CLOSER, ELLIPSIS, SYMBOL = "»·¤"
 
-_HAN_NAMES = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "BOPOMOFO")
+_UNSPACED = re.compile("CJK|IDEOGRAPHIC|HIRAGANA|KATAKANA|HALFWIDTH KATAKANA|BOPOMOFO|THAI|LAO|KHMER|MYANMAR")
 _BY_CHARACTER = {
     character: shape
     for shape, characters in {
@@ -31,7 +33,7 @@ _BY_CHARACTER = {
         MARK: "\xad\u200c",
         JOINER: "\u200d",
         MODIFIER: "\u20e3\u3099\u309a\uff9e\uff9f🏻🏼🏽🏾🏿",
-        "·": "…",
+        ELLIPSIS: "…",
     }.items()
     for character in characters
 }
@@ -39,11 +41,9 @@ _BY_CATEGORY = {
     **dict.fromkeys(["Lu", "Lt"], CAPITAL),
     **dict.fromkeys(["Lo", "Lm", "Nl"], CASELESS),
     **dict.fromkeys(["Mn", "Mc", "Me"], MARK),
-    **dict.fromkeys(["Ps", "Pi"], OPENER),
     **dict.fromkeys(["Pe", "Pf"], CLOSER),
     "Ll": SMALL,
     "Nd": "0",
-    "Pd": DASH,
 }
 _known = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
 
@@ -61,7 +61,7 @@ def _shape_of(character: str) -> str:
     shape = _BY_CATEGORY.get(unicodedata.category(character), SYMBOL)
     if name.startswith(("VARIATION SELECTOR", "TAG ")):
         return MODIFIER
-    return HAN if shape == CASELESS and name.startswith(_HAN_NAMES) else shape
+    return HAN if shape == CASELESS and _UNSPACED.match(name) else shape
 
 
 def shape(text: str) -> str:
@@ -95,3 +95,9 @@ def atom_starts(shapes: str) -> tuple[Flags, Flags]:
     starts = inked.copy()
     starts[1:] &= holds[:-1] <= needs[1:]
     return starts, inked
+
+
+def cut(text: str, is_start: Flags, inked: Flags) -> list[str]:
+    """The pieces of a text that begin at `is_start`. Most follow white space, and `str.split` finds those."""
+    tight = (is_start[1:] & inked[:-1]).nonzero()[0] + 1
+    return " ".join([text[a:b] for a, b in pairwise([0, *tight.tolist(), len(text)])]).split()

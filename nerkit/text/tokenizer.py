@@ -1,19 +1,19 @@
 """Raw text to sentences and tokens. A batch is cut as one string, so little Python runs per token."""
 
-import re
 from array import array
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nerkit.documents import Document, Sentence
 from nerkit.text import patterns
-from nerkit.text.shapes import HAN, Flags, atom_starts, shape
+from nerkit.text.habits import Habits
+from nerkit.text.shapes import Flags, atom_starts, cut, shape
 
 BLANK_LINE = "\n\n"
 
@@ -22,18 +22,21 @@ BLANK_LINE = "\n\n"
 class Tokenizer:
     unit: Literal["word", "character"] = "word"
     keep_hyphens: bool = False  # `Oslo-based` as one token
-    split_clitics: bool = True  # `Dana 's`, `do n't`
     keep_handles: bool = True  # `@dana` and `#oslo` as one token each
+    split_clitics: bool = True  # `Dana 's`, `we 're`
+    split_negation: bool = True  # `do n't`
 
     @classmethod
     def like(cls, sentences: Iterable[Sentence]) -> "Tokenizer":
         """The tokeniser that splits raw text most as these sentences were split."""
-        counts = Counter(token for sentence in sentences for token in sentence.tokens)
-        han = sum(shape(token).count(HAN) * count for token, count in counts.items())
-        if 2 * han > sum(len(token) * count for token, count in counts.items()):
+        habits = Habits(sentences)
+        if habits.are_characters():
             return cls("character")
         return cls(
-            keep_hyphens=sum(n for t, n in counts.items() if re.fullmatch(r"\w+(-\w+)+", t)) > counts["-"]
+            keep_hyphens=habits.keep_hyphens(),
+            keep_handles=not habits.split_handles(),
+            split_clitics=not habits.keep_clitic("s"),
+            split_negation=not habits.keep_clitic("t"),
         )
 
     def split(self, texts: Sequence[str]) -> list[Document]:
@@ -41,31 +44,22 @@ class Tokenizer:
         joined = BLANK_LINE.join(["", *texts, ""])
         shapes = shape(joined)
         is_start, inked = self.word_starts(shapes)
-        breaks = [
+        sentence_ends = [
             match.end()
             for match in patterns.SENTENCE_END.finditer(shapes)
-            if is_start[at := match.start()] or not inked[at] or match["opening"]
+            if is_start[mark := match.start()] or not inked[mark] or match.lastgroup == "sure"
         ]
         if self.unit == "character":
-            is_start = inked
-            tokens = list("".join(joined.split()))
+            tokens, starts = list("".join(joined.split())), inked.nonzero()[0]
         else:
-            tokens = cut(joined, is_start, inked)
-        starts = is_start.nonzero()[0]
-        origins = np.array([*accumulate([len(text) + 2 for text in texts], initial=2)])
-        firsts = starts.searchsorted(origins)
-        offsets = array("q", (starts - origins[:-1].repeat(firsts[1:] - firsts[:-1])).tobytes())
-        edges = sorted({*starts.searchsorted(breaks).tolist(), *firsts.tolist()})
-        sentences = [Sentence(tokens[a:b], [], offsets[a:b]) for a, b in pairwise(edges)]
-        bounds = [bisect_left(edges, first) for first in firsts.tolist()]
-        return [Document(sentences[a:b], text) for text, (a, b) in zip(texts, pairwise(bounds), strict=True)]
+            tokens, starts = cut(joined, is_start, inked), is_start.nonzero()[0]
+        return _documents(texts, tokens, starts, sentence_ends)
 
     def word_starts(self, shapes: str) -> tuple[Flags, Flags]:
         """Like `atom_starts`, for words."""
         is_start, inked = atom_starts(shapes)
-        for match in patterns.joins(self.keep_hyphens, self.split_clitics, self.keep_handles).finditer(
-            shapes
-        ):
+        joins = patterns.joins(self.keep_hyphens, self.keep_handles, self.split_clitics, self.split_negation)
+        for match in joins.finditer(shapes):
             start, end = match.span()
             if match.lastgroup == "negation":
                 is_start[start - 1] = True
@@ -75,7 +69,15 @@ class Tokenizer:
         return is_start, inked
 
 
-def cut(text: str, is_start: Flags, inked: Flags) -> list[str]:
-    """The pieces of a text that begin at `is_start`. Most follow white space, and `str.split` finds those."""
-    tight = (is_start[1:] & inked[:-1]).nonzero()[0] + 1
-    return " ".join([text[a:b] for a, b in pairwise([0, *tight.tolist(), len(text)])]).split()
+def _documents(
+    texts: Sequence[str], tokens: list[str], starts: NDArray[np.intp], sentence_ends: list[int]
+) -> list[Document]:
+    """Deal the tokens of the joined texts out to their sentences and documents."""
+    gap = len(BLANK_LINE)
+    origins = np.array([*accumulate([len(text) + gap for text in texts], initial=gap)])
+    firsts = starts.searchsorted(origins)  # each text's first token
+    offsets = array("q", (starts - origins[:-1].repeat(firsts[1:] - firsts[:-1])).tobytes())
+    edges = sorted({*starts.searchsorted(sentence_ends).tolist(), *firsts.tolist()})
+    sentences = [Sentence(tokens[a:b], [], offsets[a:b]) for a, b in pairwise(edges)]
+    bounds = [bisect_left(edges, first) for first in firsts.tolist()]
+    return [Document(sentences[a:b], text) for text, (a, b) in zip(texts, pairwise(bounds), strict=True)]
