@@ -1,0 +1,96 @@
+"""All the rules of a run, and the spans that they find."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from nerkit.documents import Document, Span
+from nerkit.formats.sources import source_name
+from nerkit.rules.expressions import Expression
+from nerkit.rules.files import read_rules
+from nerkit.rules.numbers import NUMBER_LABELS, find_numbers
+from nerkit.rules.passage import Matches, Passage
+from nerkit.rules.phrases import Phrases
+
+NUMBERS = "numbers"
+
+
+@dataclass(slots=True)
+class Rules:
+    """Rules are numbered in the order given, and `labels` and `ids` go by those numbers."""
+
+    labels: list[str] = field(default_factory=list)
+    ids: list[str | None] = field(default_factory=list)
+    phrases: list[Phrases] = field(default_factory=list)
+    expressions: list[Expression] = field(default_factory=list)
+    first_number_rule: int | None = None
+
+    @classmethod
+    def load(cls, sources: Sequence[str | Path], encoding: str = "utf-8") -> "Rules":
+        """Read rule files. The string "numbers" stands for the built-in rules, which come last."""
+        rules = cls()
+        lists: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+        for source in sources:
+            if source == NUMBERS:
+                continue
+            for line, (kind, pattern, label, identifier) in read_rules(source, encoding):
+                if kind == "regex":
+                    rules.expressions.append(
+                        Expression(pattern, len(rules.labels), source_name(source), line)
+                    )
+                else:
+                    phrases, numbers = lists[kind]
+                    phrases.append(pattern)
+                    numbers.append(len(rules.labels))
+                rules.labels.append(sys.intern(label))
+                rules.ids.append(identifier or None)
+        rules.phrases = [Phrases(*listed, ignore_case=kind == "caseless") for kind, listed in lists.items()]
+        if NUMBERS in sources:
+            rules.first_number_rule = len(rules.labels)
+            rules.labels += NUMBER_LABELS
+            rules.ids += [None] * len(NUMBER_LABELS)
+        return rules
+
+    def match(self, documents: Sequence[Document]) -> list[list[Span]]:
+        """Each sentence's spans, in order. Of matches that overlap the longest wins, then the leftmost."""
+        passage = Passage(documents)
+        first_tokens = passage.first_tokens
+        spans: list[list[Span]] = [[] for _ in range(len(first_tokens) - 1)]
+        starts, ends, rules = np.concatenate([Matches.of([]), *self._find(passage)], axis=1)
+        if not len(starts):
+            return spans
+        starting, ending = passage.token_edges()
+        firsts, stops = starting[starts], ending[ends]
+        sentences = first_tokens.searchsorted(firsts, side="right") - 1
+        (fitting,) = np.nonzero((firsts >= 0) & (stops > firsts) & (stops <= first_tokens[sentences + 1]))
+        ranked = fitting[np.lexsort([rules[fitting], starts[fitting], (starts - ends)[fitting]])]
+        winners = ranked[_first_come(firsts[ranked].tolist(), stops[ranked].tolist(), first_tokens[-1])]
+        winners = winners[firsts[winners].argsort()]
+        origins = first_tokens[sentences]
+        rows = np.stack([sentences, firsts - origins, stops - origins, rules])[:, winners].tolist()
+        for sentence, first, stop, rule in zip(*rows, strict=True):
+            spans[sentence].append(Span(first, stop, self.labels[rule], None, self.ids[rule]))
+        return spans
+
+    def _find(self, passage: Passage) -> Iterator[Matches]:
+        for phrases in self.phrases:
+            yield from phrases.find(passage.text)
+        for expression in self.expressions:
+            yield expression.find(passage)
+        if self.first_number_rule is not None:
+            yield Matches.of(find_numbers(passage.text, self.first_number_rule))
+
+
+def _first_come(firsts: list[int], stops: list[int], length: int) -> list[int]:
+    """The indices of the stretches that overlap none that was chosen before them."""
+    taken = bytearray(length)
+    chosen = []
+    for index, (first, stop) in enumerate(zip(firsts, stops, strict=True)):
+        if taken.find(1, first, stop) < 0:
+            taken[first:stop] = b"\1" * (stop - first)
+            chosen.append(index)
+    return chosen
