@@ -76,6 +76,7 @@ class Corpus:
     scheme: str = ""  # empty for formats that hold spans
     layout: str = ""  # how the file was read, in words
     problems: list[Problem] = field(default_factory=list)
+    marked: bool = False  # the file has document markers
 
 
 def sentences_of(documents: Iterable[Document]) -> Iterator[Sentence]:

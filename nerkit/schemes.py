@@ -34,7 +34,7 @@ class Illegal(NamedTuple):
 
 def encode(spans: Iterable[Span], length: int, scheme: str = "bio") -> list[str]:
     """The tags of a sentence whose spans are in order and do not overlap."""
-    first, inner, last, only = LETTERS[scheme]
+    first, inner, last, only = list(LETTERS[scheme])
     tags = [OUTSIDE] * length
     for start, end, label, _, _ in spans:
         if end - start == 1:

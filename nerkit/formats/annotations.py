@@ -105,8 +105,8 @@ def _parsed(span: object, record: Record) -> Iterator[Entity]:
             fields = {}
     start, end = (_offset(fields.get(edge, fields.get(f"{edge}_offset"))) for edge in ("start", "end"))
     named = next((fields[key] for key in ("label", "labels", "type", "entity_group") if key in fields), None)
-    labels = named if isinstance(named, list) else [named]
-    labels = [" ".join(str(label).split()) if isinstance(label, str | int) else "" for label in labels]
+    names = named if isinstance(named, list) else [named]
+    labels = [" ".join(str(name).split()) if isinstance(name, str | int) else "" for name in names]
     if start is None or end is None or not labels or not all(labels):
         shown = json.dumps(span, ensure_ascii=False)[:100]
         raise record.error(f'{shown} is not a span; it needs whole numbers "start" and "end", and a "label"')

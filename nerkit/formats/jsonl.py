@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from nerkit.documents import Corpus, Document, Sentence, sentences_of
+from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key
 from nerkit.formats.offsets import annotate
@@ -71,7 +71,7 @@ def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
         raise records[0].error(
             'no record has labels; list them in "entities", each with start, end and label'
         )
-    task = "tokens" if records[0].fields.get("task") == "tokens" else "entities"
+    task: Task = "tokens" if records[0].fields.get("task") == "tokens" else "entities"
     corpus = Corpus([], source, options.task or task, layout="JSON records: text with character spans")
 
     kept = []

@@ -116,12 +116,17 @@ def with_text(document: Document) -> Document:
     return replace(document, sentences=sentences, text="\n".join(lines))
 
 
+def joined(tokens: Sequence[str]) -> str:
+    """Tokens as a text, with spaces where their script has them."""
+    return "".join(_spaced(list(tokens)))
+
+
 def _spaced(tokens: list[str]) -> list[str]:
     """Each token with the space that follows it, if one does."""
-    joined = "".join(tokens)
-    if not _UNSPACED.search(joined):
+    characters = "".join(tokens)
+    if not _UNSPACED.search(characters):
         return [token + " " for token in tokens[:-1]] + tokens[-1:]
-    if len(joined) == len(tokens):
+    if len(characters) == len(tokens):
         return tokens
     tight = (_UNSPACED.match(left[-1]) or _UNSPACED.match(right) for left, right in pairwise(tokens))
     return [token if close else token + " " for token, close in zip(tokens, tight, strict=False)] + tokens[

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.layout import TAG_NAME, TOKEN_NAME
@@ -62,7 +62,7 @@ def find_sheet(head: Sequence[str], options: ReadOptions) -> Sheet | None:
 
 def _reader(lines: Iterable[str], sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
     """Rows with the number of their first line."""
-    quoting = csv.QUOTE_MINIMAL if sheet.quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if sheet.quoted else csv.QUOTE_NONE
     rows = csv.reader(
         (line + "\n" for line in lines), delimiter=sheet.delimiter, quoting=quoting, skipinitialspace=True
     )

@@ -32,6 +32,7 @@ class Table:
     edges: list[int] = field(default_factory=lambda: [0])  # the rows where sentences start, and the end
     documents: list[DocumentStart] = field(default_factory=list)
     layers: tuple[Column, ...] = ()  # the columns that a `# layers = 2 3` comment names
+    marked: bool = False  # with document markers
     ids: Sequence[int] = ()  # the columns that number sentences and documents
     problems: list[Problem] = field(default_factory=list)
 
@@ -83,19 +84,19 @@ def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) ->
         table.kind, table.names = CONLLU, CONLLU_NAMES
 
     scanner = Scanner(dialect, source)
-    annotates, marked, starts = None, False, False
+    annotates, starts = None, False
     for block in scanner.feed(chain(lines, [""])):
-        marked |= block.starts_document
+        table.marked |= block.starts_document
         starts |= block.starts_document
         if "annotates" in block.metadata:
             annotates = declared_labels(block.metadata["annotates"])
         if "layers" in block.metadata:
-            table.layers = tuple(filter(str.isdecimal, block.metadata["layers"].split()))
+            table.layers = tuple(word for word in block.metadata["layers"].split() if word.isdecimal())
         if block.rows:
             table.add(zip(*block.rows, strict=True), block.row_lines, starts, annotates)
             table.problems += block.problems
             starts = False
-    if not marked:
+    if not table.marked:
         table.documents = list(_one_per_sentence(table))
     return table
 

@@ -158,7 +158,7 @@ def build_corpus(table: Table, token: int, tagged: Sequence[TagColumn], options:
     layout = f"{table.kind}: tokens in {_named(table, [token])}, "
     layout += "nested tags" if len(tagged) > 1 else "tags"
     layout += f" in {_named(table, [column.index for column in tagged])}"
-    return Corpus(documents, table.source, outer.task, outer.scheme, layout, problems)
+    return Corpus(documents, table.source, outer.task, outer.scheme, layout, problems, table.marked)
 
 
 def crossing_problems(sentence: Sentence, source: str) -> list[Problem]:

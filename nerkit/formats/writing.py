@@ -38,10 +38,14 @@ def conll_text(document: Document, task: Task = "entities", depth: int = 1, sche
     for sentence in document.sentences:
         tokens = sentence.tokens
         if not "".join(tokens).isprintable():
-            tokens = [_BREAKS_ROW.sub(" ", token) for token in tokens]
+            tokens = list(map(as_cell, tokens))
         rows = zip(tokens, *sentence.columns, *tag_columns(sentence, task, depth, scheme), strict=True)
         blocks += ["\n".join(map("\t".join, rows)), "\n\n"]
     return "".join(blocks)
+
+
+def as_cell(text: str) -> str:
+    return _BREAKS_ROW.sub(" ", text)
 
 
 def layers_comment(depth: int, extra_columns: int = 0) -> str:
