@@ -1,6 +1,6 @@
 """Precision, recall and F1. An entity is correct only if its start, end and label all are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from nerkit.documents import Sentence, Span
@@ -12,6 +12,14 @@ class Counts(NamedTuple):
     gold: int = 0
     predicted: int = 0
     correct: int = 0
+
+    @classmethod
+    def of(cls, gold: Set[object], predicted: Set[object]) -> "Counts":
+        return cls(len(gold), len(predicted), len(gold & predicted))
+
+    @classmethod
+    def sum(cls, parts: Iterable["Counts"]) -> "Counts":
+        return cls(*map(sum, zip(*parts, strict=True)))
 
     @property
     def precision(self) -> float:
@@ -55,12 +63,9 @@ def f1(
 
     `annotates` holds, for each sentence, the `annotates` of its gold document.
     """
-    in_gold = in_predicted = in_both = 0
     each = iter(annotates or ())
+    counts = []
     for truth, guess in zip(gold, predicted, strict=True):
-        wanted = set(map(identity, truth.spans))
-        found = set(map(identity, judgeable(guess.spans, truth, next(each, None))))
-        in_gold += len(wanted)
-        in_predicted += len(found)
-        in_both += len(wanted & found)
-    return Counts(in_gold, in_predicted, in_both).f1
+        judged = judgeable(guess.spans, truth, next(each, None))
+        counts.append(Counts.of(set(map(identity, truth.spans)), set(map(identity, judged))))
+    return Counts.sum(counts).f1

@@ -1,0 +1,98 @@
+"""`nerkit eval`"""
+
+import json
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from nerkit.cli import options
+from nerkit.errors import NerkitError
+
+EXAMPLES = """\
+nerkit eval test.conll --model my-model --report report.html
+
+nerkit eval test.conll --pred new.conll --against old.conll
+
+nerkit eval gold-and-predicted.conll --labels PER,ORG,LOC --json
+"""
+
+_OUTPUT = "Output"
+
+
+def command(
+    gold: Annotated[
+        str, typer.Argument(metavar="GOLD", help="A file with the right labels; - is standard input.")
+    ],
+    model: Annotated[
+        str | None,
+        typer.Option("--model", "-m", metavar="MODEL", help="Score a model: a folder, en, zh or hf:NAME."),
+    ] = None,
+    pred: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Score a file of predictions, such as tag's output.")
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL|FILE", help="Score this too, and test whether the difference is real."),
+    ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL,...", help="Score only these labels.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Leave out entities whose tags are illegal, such as O I-ORG.")
+    ] = False,
+    details: Annotated[
+        bool,
+        typer.Option(
+            "--details",
+            help="Add the confusion matrix, frequent mistakes and likely labelling errors.",
+            rich_help_panel=_OUTPUT,
+        ),
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print everything as JSON.", rich_help_panel=_OUTPUT)
+    ] = False,
+    conlleval: Annotated[
+        bool, typer.Option("--conlleval", help="Print in conlleval's layout.", rich_help_panel=_OUTPUT)
+    ] = False,
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.html", help="Also write a page to explore.", rich_help_panel=_OUTPUT),
+    ] = None,
+    encoding: options.Encoding = "utf-8",
+    token_column: options.TokenColumn = None,
+    tag_columns: options.TagColumns = None,
+    tag_names: options.TagNames = None,
+    task: options.TaskOption = None,
+) -> None:
+    """Score a model or its predictions, and explain the mistakes.
+
+    With neither --model nor --pred, GOLD's last two columns are the gold and the predicted tags.
+    """
+    from nerkit.scoring import evaluate
+    from nerkit.views.conlleval import conlleval_text
+    from nerkit.views.terminal import evaluation_text
+
+    if conlleval and (as_json or details or against):
+        raise NerkitError("conlleval's layout has no place for --json, --details or --against; leave one out")
+    evaluation = evaluate(
+        gold,
+        model,
+        pred,
+        against=against,
+        labels=options.listed(*labels or ()),
+        strict=strict,
+        report=report,
+        options=options.read_options(encoding, token_column, tag_columns, tag_names, task),
+    )
+    if evaluation.problems:
+        from nerkit.views.corpus import problem_lines
+
+        print(*problem_lines(evaluation.problems, examples=2), sep="\n", file=sys.stderr)
+    if as_json:
+        print(json.dumps(evaluation.as_dict(), indent=2))
+    elif conlleval:
+        print(conlleval_text(evaluation))
+    else:
+        print(evaluation_text(evaluation, details, sys.stdout.isatty() and not os.environ.get("NO_COLOR")))

@@ -1,0 +1,68 @@
+"""How much F1 depends on the choice of test text: a bootstrap interval, and a paired test.
+
+A unit is a document or a sentence, given as its counts. Units with equal counts are interchangeable, so
+a resample draws how many there are of each kind, and its cost hardly grows with the corpus.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerkit.evaluation.scores import Counts
+
+RESAMPLES = 2000
+LEVEL = 0.95
+FEWEST_UNITS = 10  # with fewer, resamples are so alike that an interval would claim too much
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def f1_interval(units: Sequence[Counts]) -> Interval | None:
+    if len(units) < FEWEST_UNITS:
+        return None
+    return _middle(_f1(_resampled_totals(units)))
+
+
+def difference_interval(first: Sequence[Counts], second: Sequence[Counts]) -> Interval | None:
+    """The interval for the first F1 less the second, with both systems scored on each resample."""
+    if len(first) < FEWEST_UNITS:
+        return None
+    totals = _resampled_totals([(*one, *other) for one, other in zip(first, second, strict=True)])
+    return _middle(_f1(totals[:, :3]) - _f1(totals[:, 3:]))
+
+
+def p_value(first: Sequence[Counts], second: Sequence[Counts]) -> float:
+    """How often the gap in F1 is as wide, either way, when the systems swap a random half of their units."""
+    kinds, sizes = _kinds((*one, *other) for one, other in zip(first, second, strict=True))
+    ones, others = kinds[:, :3], kinds[:, 3:]
+    one, other = sizes @ ones, sizes @ others
+    moved = np.random.default_rng(0).binomial(sizes, 0.5, (RESAMPLES, len(sizes))) @ (others - ones)
+    gaps = np.abs(_f1(one + moved) - _f1(other - moved))
+    as_wide = np.count_nonzero(gaps >= abs(_f1(one) - _f1(other)) - 1e-12)
+    return (int(as_wide) + 1) / (RESAMPLES + 1)
+
+
+def _kinds(units: Iterable[tuple[int, ...]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    kinds, sizes = zip(*sorted(Counter(units).items()), strict=True)
+    return np.array(kinds), np.array(sizes)
+
+
+def _resampled_totals(units: Sequence[tuple[int, ...]]) -> NDArray[np.int64]:
+    kinds, sizes = _kinds(units)
+    return np.random.default_rng(0).multinomial(len(units), sizes / len(units), RESAMPLES) @ kinds
+
+
+def _f1(totals: NDArray[np.int64]) -> NDArray[np.float64]:
+    gold, predicted, correct = totals.T
+    return 2 * correct / np.maximum(gold + predicted, 1)
+
+
+def _middle(values: NDArray[np.float64]) -> Interval:
+    ordered, tail = np.sort(values), round(RESAMPLES * (1 - LEVEL) / 2)
+    return Interval(float(ordered[tail]), float(ordered[-1 - tail]))

@@ -1,0 +1,53 @@
+"""What nerkit's HTML pages share, and the page of `nerkit tag`. A page is one file and fetches nothing."""
+
+import html
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+
+from nerkit.documents import Document, Entity
+from nerkit.formats.offsets import with_text
+from nerkit.views.highlight import caption, colour_of, pieces, visible
+
+CLOSING = "</body>\n</html>\n"
+
+
+def escape(text: str) -> str:
+    """Users' text, safe in an element or in a quoted attribute."""
+    return html.escape(visible(text))
+
+
+def asset(name: str) -> str:
+    return (Path(__file__).parent / "assets" / name).read_text("utf-8")
+
+
+def opening(title: str, extra_style: str = "") -> str:
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n<style>\n{asset('page.css')}{extra_style}</style>\n</head>\n<body>\n"
+    )
+
+
+def marked(text: str, entities: Iterable[Entity], wrong: Container[Entity] = ()) -> str:
+    """Text in which each entity is highlighted and followed by its label."""
+    parts = []
+    for piece in pieces(text, entities):
+        if isinstance(piece, str):
+            parts.append(escape(piece))
+        elif piece.opens:
+            entity = piece.entity
+            outline = ' class="wrong"' if entity in wrong else ""
+            tip = "" if entity.score is None else f' title="score {entity.score:.2f}"'
+            parts.append(f'<mark style="--hue:{colour_of(entity.label).hue}"{outline}{tip}>')
+        else:
+            parts.append(f"<small>{escape(caption(piece.entity))}</small></mark>")
+    return "".join(parts)
+
+
+def tagged_page(documents: Iterable[Document]) -> Iterator[str]:
+    """A page with a paragraph for each document that is not blank, written as the documents arrive."""
+    yield opening("Entities")
+    for document in map(with_text, documents):
+        if document.text and not document.text.isspace():
+            yield f'<p class="text" dir="auto">{marked(document.text, document.entities())}</p>\n'
+    yield CLOSING
