@@ -15,6 +15,8 @@ _DOCCANO_KEYS = ("label", "labels", "annotations")
 
 def span_key(record: Record) -> str | None:
     """The key of the record's character spans: the first that has some, unless `entities` says none."""
+    if record.fields.get("entities") is not None and not record.token_key():
+        return "entities"
     empty = None
     for key in _SPAN_KEYS:
         spans = _listed(record.fields.get(key))
@@ -62,7 +64,9 @@ def is_annotated(record: Record) -> bool:
 def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Entity]:
     """The record's entities, in code points, checked against its text."""
     key = span_key(record)
-    spans = _listed(record.fields[key]) or [] if key else []
+    spans = _listed(record.fields[key]) if key else []
+    if spans is None:
+        spans = [record.fields[str(key)]]  # a lone span, or something to refuse
     if _is_task(record):
         chosen, *others = _finished(record)
         results = [result for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)]

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from nerkit.errors import NerkitError, Problem
-from nerkit.schemes import UNKNOWN, is_entity_tag
+from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
 
 DOCSTART = "-DOCSTART-"
 CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 _MARKER = re.compile(r"[ \t]*-DOCSTART-|#\s*newdoc(\s+id\b.*|\s*)$")
 _METADATA = re.compile(r"#+ ?([^\W\d][\w.:-]*(?: id)?) ?=(.*)|# newpar *$")
+_ENDS_IN_TAG = re.compile(r"^[^=]* (O|[BISU]-\S+) *$")
 _ROW_ID = re.compile(r"\d+([-.]\d+)?")
 _MAYBE_NO_ROW = frozenset(["", "#", "-", " ", "\t"])  # first characters that call for a closer look
 
@@ -30,17 +31,20 @@ class Dialect:
     width: int
     indexed: bool  # rows start with a number
     tagged: tuple[int, ...]  # the columns that plainly hold entity tags
+    prefixed: bool  # some of those tags are like `B-PER`
+    last: int  # the last of those columns, or else the last that is filled
 
     @property
     def conllu(self) -> bool:
         return self.indexed and self.separator == "\t" and self.width >= len(CONLLU_NAMES)
 
     @classmethod
-    def guess(cls, lines: Iterable[str]) -> "Dialect":
+    def guess(cls, lines: Sequence[str]) -> "Dialect":
         """The dialect that most of these lines follow."""
-        filled = [line for line in lines if line.strip(" \t") and not _MARKER.match(line)]
-        sample = [line for line in filled if line[0] != "#"]
-        sample = sample or [line for line in filled if not _METADATA.match(line)] or [""]
+        sample = list(filter(is_sure_row, lines))
+        sample = (
+            sample or [line for line in lines if "\t" in line.strip() or _ENDS_IN_TAG.search(line)] or [""]
+        )
         tabs = 2 * sum("\t" in line.strip(" ") for line in sample) >= len(sample)
         split = _guess_tab_split(sample) if tabs else _between_blanks
         rows = list(map(split, sample))
@@ -48,10 +52,13 @@ class Dialect:
         whole = sorted(len(row) for row in rows if len(row) > 1 and is_entity_tag(row[-1]))
         widths = whole if 2 * len(whole) >= len(rows) else sorted(map(len, rows), reverse=True)
         width = max(1, Counter(widths).most_common(1)[0][0])
+
         columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-        tagged = tuple(i for i, cells in enumerate(columns) if width > 1 and _mostly(is_entity_tag, cells))
+        tagged = tuple(i for i, cells in enumerate(columns) if width > 1 and _are_tags(cells))
+        prefixed = any(is_entity_tag(cell) and cell != OUTSIDE for i in tagged for cell in set(columns[i]))
+        last = max(tagged or [i for i, cells in enumerate(columns) if any(cells)], default=0)
         indexed = width - len(tagged) > 1 and all(map(_ROW_ID.fullmatch, columns[0]))
-        return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged)
+        return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged, prefixed, last)
 
 
 def is_sure_row(line: str) -> bool:
@@ -59,8 +66,12 @@ def is_sure_row(line: str) -> bool:
     return bool(line.strip(" \t")) and line[0] != "#" and not _MARKER.match(line)
 
 
-def _mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
-    return 10 * sum(map(test, cells)) >= 9 * len(cells)
+def is_metadata(line: str) -> bool:
+    return bool(_METADATA.match(line) or _MARKER.match(line))
+
+
+def _are_tags(cells: Sequence[str]) -> bool:
+    return 10 * sum(cell == UNKNOWN or is_entity_tag(cell) for cell in cells) >= 9 * len(cells)
 
 
 def _guess_tab_split(sample: list[str]) -> Callable[[str], list[str]]:
@@ -127,29 +138,23 @@ class Scanner:
         return [self._block] if self._block.lines else []
 
     def _is_row(self, line: str) -> bool:
-        if not line.strip(" \t") or _MARKER.match(line):
+        if line[:1] != "#":
+            return is_sure_row(line)
+        dialect, in_sentence = self._dialect, bool(self._block.rows)
+        if dialect.indexed or ("\t" not in line and is_metadata(line)):
             return False
-        dialect = self._dialect
-        if line[0] != "#":
-            return True
-        if dialect.indexed or (_METADATA.match(line) and "\t" not in line and not self._has_tags(line)):
-            return False
-        if len(dialect.split(line)) == 1 and " " not in line:  # a hashtag or `#`, with no tag
-            return dialect.width == 1 or bool(self._block.rows)
-        if dialect.tagged:
-            return self._has_tags(line)
-        return len(dialect.split(line.rstrip(" \t"))) == dialect.width
-
-    def _has_tags(self, line: str) -> bool:
-        dialect = self._dialect
         cells = dialect.split(line.rstrip(" \t"))
-        if len(cells) == 1:
-            cells = _between_blanks(line)
-        if len(cells) != dialect.width or not dialect.tagged:
-            return False
-        tag = cells[dialect.tagged[-1]].strip()
-        # Among a sentence's rows, an odd tag is far likelier than a comment of just the right width.
-        return is_entity_tag(tag) or tag == UNKNOWN or bool(self._block.rows)
+        cells = cells if len(cells) > 1 else _between_blanks(line)
+        hashtag = line[1:2].isalnum()
+        if len(cells) == 1:  # a token, even if it lacks its tag; or a rule of hashes, or a title
+            return dialect.width == 1 or in_sentence or (hashtag and self._block.first_line > 1)
+        if not dialect.last < len(cells) <= dialect.width:
+            return hashtag and in_sentence
+        tag = cells[dialect.last].strip()
+        if in_sentence or tag == UNKNOWN or is_entity_tag(tag):
+            return True
+        # Without prefixes any word may be a tag, but `# note` and `# 12` are likelier to be comments.
+        return not dialect.prefixed and (line[1] != " " or tag.isupper() or not tag.isalnum())
 
     def _mended(self, cells: list[str], line: str, number: int) -> list[str]:
         """A row with the right number of cells. A tag that it lacks is left empty, to be refused later."""
@@ -162,12 +167,8 @@ class Scanner:
             return retyped
         if spaced and extra == -1 and line[0] in " \t":
             return [" ", *cells]
-        if (
-            not spaced
-            and dialect.tagged[1:]
-            and dialect.tagged[-1] == width - 1
-            and len(cells) - 1 not in dialect.tagged
-        ):
+        ends_in_tags = len(dialect.tagged) > 1 and dialect.last == width - 1
+        if ends_in_tags and not spaced and len(cells) - 1 not in dialect.tagged:
             # Predictions added to ragged rows are last in each.
             return [*(cells[:-1] + [""] * width)[: width - 1], cells[-1]]
         token = 1 if dialect.indexed or 0 in dialect.tagged else 0

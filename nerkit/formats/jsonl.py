@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeGuard
 
 from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
 from nerkit.errors import NerkitError, Problem
@@ -19,47 +20,49 @@ _TEXTS_AT_ONCE = 500
 
 
 def read_records(records: list[Record], options: ReadOptions) -> Corpus | Table:
-    first = next((record for record in records if any(record.fields.values())), records[0])
     for record in records[:100]:  # the first may have no tokens, which says little
         key = record.token_key(options.token_column)
         if key and record.fields[key]:
-            spanned = span_key(record) and record.text(options.token_column) is not None
-            return _span_corpus(records, options) if spanned else _token_table(records, record, key, options)
-    if first.text(options.token_column) is None:
-        raise first.lacks_text()
+            spans = span_key(record)
+            has_spans = spans == "entities" or (spans and (record.fields[spans] or not _tag_key(record)))
+            if has_spans and record.text(options.token_column) is not None:
+                break
+            return _token_table(records, record, key, options)
     return _span_corpus(records, options)
 
 
-def _token_table(records: list[Record], first: Record, token_key: str, options: ReadOptions) -> Table:
-    """Hugging Face's layout: each list that is as long as the tokens is a column."""
-    length = len(first.fields[token_key])
-    lists = [
-        key
-        for key, values in first.fields.items()
-        if isinstance(values, list) and key != token_key and {str, int}.issuperset(map(type, values))
-    ]
-    tag_key = next((key for key in _TAG_KEYS if key in lists), None)
-    keys = [token_key, *(key for key in lists if key == tag_key or len(first.fields[key]) == length)]
-    if len(keys) == 1:
-        raise first.error(f'there are no tags for "{token_key}"; add a list "tags", with one for each token')
-    table = Table(first.source, "JSON lists", [[] for _ in keys], ["token", *map(str.lower, keys[1:])])
-    if options.token_column is not None:
-        table.names = [key.lower() for key in keys]
-    table.layers = (tag_key,) if tag_key else ()
+def _tag_key(record: Record) -> str | None:
+    return next((key for key in _TAG_KEYS if _is_column(record.fields.get(key))), None)
 
+
+def _is_column(values: object) -> TypeGuard[list[str | int]]:
+    return isinstance(values, list) and {str, int}.issuperset(map(type, values))
+
+
+def _token_table(records: list[Record], first: Record, token_key: str, options: ReadOptions) -> Table:
+    """Hugging Face's layout: each list that is always as long as the tokens is a column."""
+
+    def fits(record: Record, key: str) -> bool:
+        values = record.fields.get(key)
+        return _is_column(values) and len(values) == len(record.fields[token_key])
+
+    tag_key = _tag_key(first)
     for record in records:
-        columns = [record.fields.get(key) for key in keys]
-        cells = [list(map(str, values)) for values in columns if isinstance(values, list)]
-        if len(cells) < len(keys):
-            missing = next(key for key in keys if not isinstance(record.fields.get(key), list))
-            raise record.error(f'this record has no list "{missing}", as the others do')
-        for key, values in zip(keys, cells, strict=True):
-            if len(values) != len(cells[0]):
-                raise record.error(f'{len(cells[0])} tokens have {len(values)} "{key}"; give each token one')
-            if None in record.fields[key]:
-                raise record.error(f'"{key}" holds a null; write "?" for a tag that is not known')
-        if cells[0]:
-            table.add(cells, [record.line] * len(cells[0]), annotates=_annotates(record))
+        if not _is_column(tokens := record.fields.get(token_key)):
+            raise record.error(f'this record has no list of strings "{token_key}", as others do')
+        if tag_key and not fits(record, tag_key):
+            raise record.error(f'"{tag_key}" must list a tag for each of the {len(tokens)} tokens')
+    keys = [key for key in first.fields if key != token_key and all(fits(record, key) for record in records)]
+    if not keys:
+        raise first.error(f'there are no tags for "{token_key}"; add a list "tags", with one for each token')
+
+    keys.insert(0, token_key)
+    table = Table(first.source, "JSON lists", [[] for _ in keys], [key.lower() for key in keys])
+    table.token, table.layers = 0, (tag_key,) if tag_key else ()
+    for record in records:
+        if length := len(record.fields[token_key]):
+            cells = (map(str, record.fields[key]) for key in keys)
+            table.add(cells, [record.line] * length, annotates=_annotates(record))
     return table
 
 
@@ -68,6 +71,8 @@ def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
     if options.extra_columns:
         raise NerkitError("extra columns are needed, and text with spans has none; use a column file", source)
     if not any(map(is_annotated, records)):
+        if records[0].text(options.token_column) is None:
+            raise records[0].lacks_text()
         raise records[0].error(
             'no record has labels; list them in "entities", each with start, end and label'
         )

@@ -58,7 +58,9 @@ class Layout:
         self.table = table
         self.options = options
         self.named = [table.index(column) for column in options.tag_columns or table.layers]
-        if options.token_column is None:
+        if table.token is not None:
+            self.token = table.token
+        elif options.token_column is None:
             self.token = find_token_column(table.columns, table.names, [*self.named, *table.ids])
         else:
             self.token = table.index(options.token_column)
@@ -125,11 +127,6 @@ class Layout:
         table, number = self.table, column.index + 1
         if column.task == "tokens" and not self.options.task:
             tags, words, rows = len(column.labels()), len(set(table.columns[self.token])), len(table.lines)
-            if 5 * len(table.problems) > rows:
-                advice = "each line needs one token and its tag, and each the same number of columns"
-                raise NerkitError(
-                    f"this is not a table of tags; {advice}", table.source, table.problems[0].line
-                )
             if tags > 30 and (tags > words or 10 * tags > 8 * rows):
                 found = f"column {number} has {tags} different values in {rows} rows, too many for tags"
                 raise NerkitError(

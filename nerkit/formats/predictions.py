@@ -14,6 +14,9 @@ def predicted_columns(layout: Layout, gold: Corpus) -> list[int]:
     gold_spans = [sentence.spans for sentence in sentences_of(gold.documents)]
     labels = {span.label for span in chain.from_iterable(gold_spans)}
     candidates = layout.candidates()
+    final = layout.filled()[-1]
+    if final > candidates[-1] and labels.issuperset(layout.table.columns[final]):
+        candidates.append(final)  # plain labels, with no `O` to give them away
     last = layout.read(candidates[-1])
     if layout.named:
         if last.index <= max(layout.named) or (any(last.spans) and not last.labels() & labels):
@@ -60,12 +63,12 @@ def gold_and_predicted_columns(layout: Layout) -> tuple[list[int], list[int]]:
     if len(candidates) < 2 or not holds_entities(layout.table.columns[candidates[-1]]):
         # Without prefixes, as with parts of speech, a column is known only by its place.
         filled = layout.filled()
-        if len(filled) < 2 or not layout.read(filled[-2]).labels() & layout.read(filled[-1]).labels():
+        if len(filled) < 2 or _unrelated(*map(layout.read, filled[-2:])):
             raise _no_predictions(layout, "has only one column of these tags")
         return filled[-2:-1], filled[-1:]
 
     groups = _groups([*layout.readable(candidates[:-2]), *map(layout.read, candidates[-2:])])
-    while len(groups) > 2 and not _labels(groups[-1]) and _labels(groups[-2]) & _labels(groups[-3]):
+    while len(groups) > 2 and not _labels(groups[-1]) and _may_predict(*groups[-3:-1]):
         groups.pop()  # a layer in which nothing was found
     gold, predicted = [[], *groups][-2:]
     if len(predicted) > 1 and not _labels(gold) & _labels(predicted):
@@ -75,6 +78,14 @@ def gold_and_predicted_columns(layout: Layout) -> tuple[list[int], list[int]]:
     if gold[0].is_chunks() and _labels(predicted) and not _labels(gold) & _labels(predicted):
         raise _no_predictions(layout, "has chunks and entities, not gold and predicted tags")
     return _indices(gold), _indices(predicted)
+
+
+def _unrelated(first: TagColumn, second: TagColumn) -> bool:
+    return first.task != second.task and not first.labels() & second.labels()
+
+
+def _may_predict(gold: Sequence[TagColumn], predicted: Sequence[TagColumn]) -> bool:
+    return bool(_labels(gold) & _labels(predicted)) or (len(gold) > 1 and not _labels(predicted))
 
 
 def _may_be_mistakes(outer: TagColumn, inner: TagColumn) -> bool:

@@ -3,143 +3,163 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nerkit.errors import NerkitError, Problem
+from nerkit.formats.columns import DOCSTART, is_metadata, is_sure_row
 from nerkit.formats.layout import TAG_NAME, TOKEN_NAME
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table, declared_labels
-from nerkit.schemes import is_entity_tag
+from nerkit.schemes import UNKNOWN, is_entity_tag
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SENTENCE_NAME = re.compile(
     r"(sent|sentence|satz|phrase|句子?)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|编号)?"
 )
 _DOCUMENT_NAME = re.compile(r"(doc|document|article)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|name)?")
 _ANNOTATES = re.compile(r'"?# *annotates *=(.*?)"?[,;\t]*$')
-_QUOTED = re.compile(r'(^|\t)"([^"\t]|"")+"(\t|$)')
+_QUOTED = re.compile(r'"([^"]|"")*"')
 _TITLE_ROWS = 10
+_SAMPLE_ROWS = 300
 
 
 class Sheet(NamedTuple):
     delimiter: str
     quoted: bool
-    header: int | None  # its index among the lines
+    header: int = 0  # its line, or 0 if there is none
+
+    def reader(self, lines: Iterable[str]) -> "Reader":
+        quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        ended = (line + "\n" for line in lines)
+        return csv.reader(ended, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True)
+
+    def cells(self, line: str) -> list[str]:
+        return [cell.strip() for cell in next(self.reader([line[:10_000]]))]
 
 
 def find_sheet(head: Sequence[str], options: ReadOptions) -> Sheet | None:
     """How to read a file that begins with these lines, if it is a sheet and not plain columns."""
-    named = {str(column).lower() for column in (options.token_column, *options.tag_columns)} - {"none"}
-    named = {name for name in named if not name.isdecimal()}
-    filled = [line for line in head[:200] if line.strip() and not line.startswith("#")]
+    filled = list(filter(is_sure_row, head[:_SAMPLE_ROWS]))
     for delimiter in "\t,;| ":
-        if 2 * sum(delimiter in line for line in filled) <= len(filled):
+        if 2 * sum(delimiter in line[1:] for line in filled) <= len(filled):
             continue
-        # A lone `"` is a token in CoNLL files, so quotes count only where nothing else explains them.
-        quoted = delimiter in ",;" or (
-            any(map(_QUOTED.search, head)) and not any('"' in line.split("\t") for line in head)
-        )
-        sheet = Sheet(delimiter, quoted, None)
-        rows = [_cells(line, sheet) for line in head[:200]]
-        for index, row in enumerate(rows[:_TITLE_ROWS]):
-            names = [cell.strip().lower() for cell in row]
-            if any(map(TOKEN_NAME.fullmatch, names)) and any(map(TAG_NAME.fullmatch, names)):
-                return sheet._replace(header=index)
-            if named and named <= set(names) and not head[index].startswith("#"):
-                return sheet._replace(header=index)
-            if any(map(is_entity_tag, row[1:])) or (
-                delimiter in "\t " and len(row) > 1 and row[-1] and row[0][:1] != "#" and index
-            ):
-                break
-        tagged = [
-            any(is_entity_tag(cell.strip()) for cell in row) for row in rows if len(row) > 1 and any(row)
-        ]
-        if (quoted or delimiter == "|") and 2 * sum(tagged) > len(filled):
-            first = next(index for index, row in enumerate(rows) if len(row) > 1 and any(row))
-            return sheet._replace(header=None if tagged[0] else first)
+        sheet = Sheet(delimiter, delimiter in ",;" or (delimiter == "\t" and _has_quotes(head)))
+        rows = list(map(sheet.cells, head[:_SAMPLE_ROWS]))
+        if header := _named_header(rows, options):
+            return sheet._replace(header=header)
+        tagged = {line: any(map(is_entity_tag, row)) for line, row in enumerate(rows, 1) if any(row[1:])}
+        if (sheet.quoted or delimiter == "|") and 2 * sum(tagged.values()) > len(filled):
+            first = min(tagged)
+            return sheet._replace(header=0 if tagged[first] or UNKNOWN in rows[first - 1] else first)
+        if delimiter == "\t":
+            break
     return None
 
 
-def _reader(lines: Iterable[str], sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
-    """Rows with the number of their first line."""
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if sheet.quoted else csv.QUOTE_NONE
-    rows = csv.reader(
-        (line + "\n" for line in lines), delimiter=sheet.delimiter, quoting=quoting, skipinitialspace=True
-    )
-    line = 1
-    for row in rows:
-        yield line, row
-        line = rows.line_num + 1
+def _has_quotes(lines: Sequence[str]) -> bool:
+    """In CoNLL files `"` and `"so"` are tokens, so quotes count only where nothing else explains them."""
+    cells = [cell for line in lines if '"' in line for cell in line.split("\t") if '"' in cell]
+    telling = any('""' in cell[1:-1] for cell in cells) or 2 * len(cells) > len(lines) > 3
+    return telling and all(map(_QUOTED.fullmatch, cells))
 
 
-def _cells(line: str, sheet: Sheet) -> list[str]:
-    return next(_reader([line[:10_000]], sheet))[1]
+def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
+    """The line that names the columns as usual or as the user did, if only titles are above it."""
+    given = {str(column).lower() for column in (options.token_column or 1, *options.tag_columns)}
+    given = {name for name in given if not name.isdecimal()}
+    widest = max(sum(map(bool, row)) for row in rows[_TITLE_ROWS // 2 :] or rows)
+    for line, row in enumerate(rows[:_TITLE_ROWS], 1):
+        names = [cell.lower() for cell in row]
+        usual = any(map(TOKEN_NAME.fullmatch, names)) and any(map(TAG_NAME.fullmatch, names))
+        if any(map(is_entity_tag, row)):
+            break
+        if (usual or (given and given <= set(names))) and names[0] != "#":
+            return line
+        if sum(map(bool, row)) == widest and not row[0].startswith("#"):
+            break
+    return 0
 
 
 def read_sheet(lines: list[str], sheet: Sheet, source: str) -> Table:
     """A sentence ends where its id changes or, with no ids, at an empty row. An id may be given just once."""
-    above = 0 if sheet.header is None else sheet.header + 1
-    names = [cell.strip().lower() for cell in _cells(lines[above - 1], sheet)] if above else []
+    names = [cell.lower() for cell in sheet.cells(lines[sheet.header - 1])] if sheet.header else []
+    sample = [sheet.cells(line) for line in lines[sheet.header :][:_SAMPLE_ROWS] if is_sure_row(line)]
+    width = len(names) or max(map(len, sample), default=1)
+    table = Table(source, "CSV" if sheet.delimiter in ",;" else "columns", [[] for _ in range(width)], names)
     declared = next(filter(None, map(_ANNOTATES.match, lines[:_TITLE_ROWS])), None)
     annotates = declared_labels(declared[1]) if declared else None
-    width = len(names) or max(len(_cells(line, sheet)) for line in lines[:_TITLE_ROWS])
-    table = Table(source, "CSV" if sheet.delimiter in ",;" else "columns", [[] for _ in range(width)], names)
-    for number, title in enumerate(lines[: max(above - 1, 0)], 1):
-        if title.strip(sheet.delimiter + " ") and not _ANNOTATES.match(title):
+    for number, title in enumerate(lines[: sheet.header][:-1], 1):
+        if any(sheet.cells(title)) and not _ANNOTATES.match(title):
             table.problems.append(
                 Problem("line above the header", f"{title[:60]!r} is skipped", source, number)
             )
 
-    rows = _rows(lines, sheet, above, width, source)
-    sample = list(islice(rows, 2000))
-    sentence_column = _id_column(names, _SENTENCE_NAME)
-    if sentence_column is None and width > 2 and _has_runs([row[0] for _, row in sample if any(row)]):
-        sentence_column = 0
-    document_column = _id_column(names, _DOCUMENT_NAME)
-    table.ids = [column for column in (sentence_column, document_column) if column is not None]
-
-    sentence: list[list[str]] = []
+    sentence_id, document_id = _id_column(names, _SENTENCE_NAME), _id_column(names, _DOCUMENT_NAME)
+    if (
+        sentence_id is None
+        and document_id != 0
+        and width > 2
+        and _has_runs([row[0] for row in sample if any(row)])
+    ):
+        sentence_id = 0
+    table.ids = [column for column in (sentence_id, document_id) if column is not None]
+    latest = dict.fromkeys(table.ids, "")
+    rows: list[list[str]] = []
     numbers: list[int] = []
-    ids = dict.fromkeys(table.ids, "")
     starts_document = True
-    for number, row in [*sample, *rows, (0, [])]:
-        blank = not any(row)
-        changed = (
-            [] if blank else [column for column, last in ids.items() if row[column] and row[column] != last]
-        )
-        if sentence and (changed or not number or (blank and sentence_column is None)):
-            table.add(zip(*sentence, strict=True), numbers, starts_document, annotates)
-            sentence, numbers = [], []
-            starts_document = document_column is None
-        for column in changed:
-            ids[column] = row[column]
-            starts_document |= column == document_column
-        if not blank:
-            sentence.append(row)
+
+    def end_sentence() -> None:
+        nonlocal starts_document
+        if rows:
+            table.add(zip(*rows, strict=True), numbers, starts_document, annotates)
+            starts_document = document_id is None and not table.marked
+            rows.clear()
+            numbers.clear()
+
+    for number, row in _rows(lines, sheet, width, source):
+        if DOCSTART in row:
+            end_sentence()
+            starts_document = table.marked = True
+        elif any(row):
+            for column, last in latest.items():
+                if row[column] != last and row[column]:
+                    end_sentence()
+                    latest[column] = row[column]
+                    starts_document |= column == document_id
+            rows.append(row)
             numbers.append(number)
+        elif sentence_id is None:
+            end_sentence()
+    end_sentence()
     return table
 
 
-def _rows(
-    lines: list[str], sheet: Sheet, above: int, width: int, source: str
-) -> Iterator[tuple[int, list[str]]]:
-    header = _cells(lines[above - 1], sheet) if above else None
-    number = above
-    try:
-        for line, row in _reader(islice(lines, above, None), sheet):
-            number = above + line
-            if row == header or (len(row) == 1 and row[0].startswith(("# ", "-DOCSTART-"))):
-                continue  # joined files repeat their header
-            if any(row[width:]):
-                found = f"this row has {len(row)} cells, not {width}"
-                raise NerkitError(
-                    f"{found}; put quotes around a cell that holds {sheet.delimiter!r}", source, number
-                )
-            yield number, row if len(row) == width else (row + [""] * width)[:width]
-    except csv.Error:
-        raise NerkitError(
-            'a quote below this line is never closed; write " as """"', source, number
-        ) from None
+def _rows(lines: list[str], sheet: Sheet, width: int, source: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header with their lines, without comments or the headers of joined files."""
+    header = lines[sheet.header - 1] if sheet.header else None
+    reader = sheet.reader(islice(lines, sheet.header, None))
+    number = sheet.header + 1
+    with suppress(csv.Error):  # a cell of more than 128 KB, which is an open quote too
+        for row in reader:
+            line, following = lines[number - 1], sheet.header + reader.line_num + 1
+            if following > number + 1 and len(row) < width:
+                break
+            if line != header and not (line[:1] == "#" and is_metadata(line)):
+                if len(row) != width:
+                    if any(row[width:]) and DOCSTART not in row:
+                        advice = f"put quotes around a cell that holds {sheet.delimiter!r}"
+                        raise NerkitError(
+                            f"this row has {len(row)} cells, not {width}; {advice}", source, number
+                        )
+                    row = (row + [""] * width)[:width]
+                yield number, row
+            number = following
+    if number <= len(lines):
+        raise NerkitError('a quote opens in this row and does not close; write " as """"', source, number)
 
 
 def _id_column(names: Sequence[str], pattern: re.Pattern[str]) -> int | None:

@@ -81,14 +81,11 @@ class _Gatherer:
 
     def __init__(self, dialect: Dialect, sample: list[list[str]], options: ReadOptions, source: str) -> None:
         names = CONLLU_NAMES if dialect.conllu else ()
-        named = [options.token_column] if options.token_column is not None else []
-        indices = [
-            column_index(name, names, dialect.width, source)
-            for name in [*named, *options.extra_columns]
-            if sample
-        ]
-        found = [] if named else [find_token_column(list(zip(*sample, strict=True)), names)]
-        self._columns = [*found, *indices] if sample else [0]
+        self._columns = [0]  # of the tokens, then of the extra inputs
+        if sample:
+            token = options.token_column or find_token_column(list(zip(*sample, strict=True)), names) + 1
+            wanted = [token, *options.extra_columns]
+            self._columns = [column_index(column, names, dialect.width, source) for column in wanted]
         self._separator, self._source = dialect.separator, source
         self._marked = False
         self._held: list[Block] = []

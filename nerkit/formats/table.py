@@ -31,7 +31,8 @@ class Table:
     lines: "array[int]" = field(default_factory=lambda: array("i"))
     edges: list[int] = field(default_factory=lambda: [0])  # the rows where sentences start, and the end
     documents: list[DocumentStart] = field(default_factory=list)
-    layers: tuple[Column, ...] = ()  # the columns that a `# layers = 2 3` comment names
+    token: int | None = None  # the column of tokens, where the format fixes it
+    layers: tuple[Column, ...] = ()  # the columns of tags, where the file names them
     marked: bool = False  # with document markers
     ids: Sequence[int] = ()  # the columns that number sentences and documents
     problems: list[Problem] = field(default_factory=list)
@@ -96,6 +97,9 @@ def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) ->
             table.add(zip(*block.rows, strict=True), block.row_lines, starts, annotates)
             table.problems += block.problems
             starts = False
+    if not dialect.tagged and dialect.width > 1 and 4 * len(table.problems) > len(table.lines):
+        advice = "each line needs one token and its tag, and each the same number of columns"
+        raise NerkitError(f"this is not a table of tags; {advice}", source, table.problems[0].line)
     if not table.marked:
         table.documents = list(_one_per_sentence(table))
     return table
