@@ -26,7 +26,7 @@ _IN_WORDS = (
     rf"(?:(?: ?- ?| point |(?<=red|and) and | )(?:{_SMALL}|{_SCALE})\b){{0,12}}+(?: and a half)?"
 )
 _FRACTION = r"(?:(?:[ -]\d\d?)?\\?/\d\d?|[½¼¾])"
-_IN_DIGITS = rf"(?:\d++(?:[,.]\d++| , \d{{3}}\b| \. \d\d?\b){{0,6}}+{_FRACTION}?|\.\d++)"
+_IN_DIGITS = rf"(?:\d++(?:[,.]\d++|[' ]000\b| , \d{{3}}\b| \. \d\d?\b){{0,6}}+{_FRACTION}?|\.\d++)"
 _RANGE = rf"{_IN_DIGITS}(?:(?:[-–—~]| – ){_IN_DIGITS})?"
 _SCALES = rf"(?:(?:[ -]?{_SCALE}| ?(?:[mb]ln|[mbt]n|[mb]il|trn)|mm|[kmb])\b){{0,2}}"
 _AMOUNT = rf"(?:{_RANGE}|{_IN_WORDS})"
@@ -44,12 +44,17 @@ _CURRENCY = _any("""dollars? euros? (?:euro_?)?cents? pence yen yuan renminbi ru
 # These are other things too, so they need a country or a word such as "million".
 _DOUBTFUL_CURRENCY = _any("pounds? marks won rand crowns lei levs?")
 _MONEY = [
-    rf"{_SIGN} ?{_RANGE}{_SCALES}(?: (?:dollars|{_CODE})\b)?",
+    rf"{_SIGN} ?(?:{_IN_DIGITS} to {_IN_DIGITS}(?= {_SCALE})|{_RANGE}|\({_IN_DIGITS}\)){_SCALES}"
+    rf"(?: (?:dollars|{_CODE})\b)?",
+    r"\d\d(?-i:p)",
     rf"{_AMOUNT}{_SCALES}(?:[ -]?(?:{_COUNTRY} )?{_CURRENCY}(?: and (?:\d\d?|{_IN_WORDS}) cents)?| ?{_CODE}"
-    rf"| ?[$£€¢](?! ?\d)|(?: {_COUNTRY}|(?<=illion)|(?<=[bm]n)) {_DOUBTFUL_CURRENCY})",
+    rf"| ?(?:US)?[$£€¢](?! ?\d)|(?: {_COUNTRY}|(?<=illion)|(?<=[bm]n)) {_DOUBTFUL_CURRENCY})",
 ]
 
-_PERCENT = [rf"(?:(?<![^ \n(])[-+−](?=\d))?{_AMOUNT}(?: ?%|[ -]?(?:percentage points?|per[ -]?cent|pct))"]
+_PERCENT = [
+    rf"(?:(?<![^ \n(])[-+−](?=\d))?(?:(?:\d\d?(?:\.\d)? to )?{_AMOUNT}|half a)"
+    "(?: ?%|[ -]?(?:percentage points?|per[ -]?cent|pct)|pc)"
+]
 
 # Times
 _ZONE = r"(?: ?(?-i:GMT|UTC|[ECMP][SD]?T|BST|CES?T|IST|JST|AEST|gmt|est|pst)\b| local time)"
@@ -58,6 +63,7 @@ _CLOCK = rf"{_HOUR}(?:(?:[:.]| : )?[0-5]\d(?::[0-5]\d)?)?"
 _TIME = [
     rf"(?:{_CLOCK}(?:{_DASH}{_CLOCK})? ?|{_TO_TWELVE} )[ap](?:\. ?m\b\.?| \. m \.|m\b){_ZONE}?",
     rf"(?:{_CLOCK}|{_TO_TWELVE}) ?o ?' ?clock",
+    rf"(?:{_CLOCK}|{_TO_TWELVE}) in the (?:morning|afternoon|evening)",
     rf"(?:half|quarter) past (?:{_HOUR}|{_TO_TWELVE})",
     rf"(?:12(?: ?: ?00)? ?)?(?:noon|midday|(?-i:midnight)){_ZONE}?",
     rf"(?:[01]?\d|2[0-4])(?::[0-5]\d(?::[0-5]\d)?{_ZONE}?|\.?[0-5]\d{_ZONE})",
@@ -78,7 +84,7 @@ _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 _DAY = rf"{_DAY_NUMBER}(?: ?(?:st|nd|rd|th))?\b"
 _DAYS = rf"{_DAY}(?:{_DASH}{_DAY})?"
 _YEAR = r"(?:1\d|20)\d\d"
-_ERA = r"(?-i:BCE?|AD|CE|B\.C\.(?:E\.)?|A\.D\.)"
+_ERA = r"(?-i:BCE?|AD|CE|B\.C\.(?:E\.)?|A\.D\.|C\.E\.)"
 _UNIT = _any("""% × percent [kcm]?m kg ft lbs? hp cc rpm mph [km]hz [gm]b mw (?:kilo)?met(?:re|er)s? miles
     feet yards acres hectares square tons tonnes pounds people men troops soldiers students employees workers
     inhabitants residents members copies units shares points votes words pages times years days hours
@@ -93,6 +99,7 @@ _CALENDAR_DAY = "|".join(
     [
         rf"(?:{_DAYS} ?|{_ORDINAL} (?=of|day))(?:of |day of )?(?!(?-i:may|march) \D){_MONTH}{_OF_YEAR}?",
         rf"{_MONTH}(?: ?(?:the )?{_DAYS}{_NO_UNIT}{_OF_YEAR}?|-{_DAY_NUMBER}-{_YEAR})",
+        rf"{_MONTH} {_ORDINAL}(?! [a-z]){_OF_YEAR}?",
         rf"{_DAY_NUMBER}-{_MONTH}(?:-(?:{_YEAR}|\d\d))?",
         rf"{_YEAR}{_SLASH}{_MONTH_NUMBER}{_SLASH}{_DAY_NUMBER}(?:T\d\d:\d\d(?::\d\d(?:\.\d++)?)?Z?)?",
         rf"{_DAY_NUMBER}(?:{_SLASH}{_DAY_NUMBER}{_SLASH}{_YEAR}|/{_DAY_NUMBER}/\d\d)",
@@ -101,19 +108,20 @@ _CALENDAR_DAY = "|".join(
 )
 _DATE = [
     rf"(?:(?:{_WEEKDAY}|{_SHORT_WEEKDAY}){_COMMA}(?:the )?)?(?:{_CALENDAR_DAY})",
-    rf"{_MONTH}{_OF_YEAR}",
+    rf"{_MONTH}{_OF_YEAR}|{_MONTH_NUMBER}/{_YEAR}|(?=[a-z]){_IN}{_SHORT_MONTH}",
+    rf"(?<=\bon the ){_DAY_NUMBER}(?:st|nd|rd|th)(?![ -]\w)",
     rf"(?:{_NEAR} )?(?:{_WEEKDAY}|{_PLAIN_MONTH})|tues|thurs|fri|sept",
     rf"{_NEAR} (?:week(?:end)?|month|year|quarter|{_SEASON}|(?-i:March|May|August))(?! of\b)",
     rf"(?=may)(?:{_IN}|{_FROM}|(?<=mid-))(?-i:May)|(?-i:March|August)(?! (?-i:[A-Z]|on\b|for\b))",
     rf"(?:(?:first|second|third|fourth)[ -](?:quarter|half)|{_SEASON}|fiscal(?: year)?) (?:of )?{_YEAR}",
-    rf"(?-i:Q[1-4]|H[12]|FY) ?{_YEAR}|(?-i:FY) ?'?\d\d",
-    rf"{_ORDINAL}(?: ?- ?| )century(?: {_ERA})?",
+    rf"(?-i:(?:Q[1-4] )?FY ?'?|[1-4]Q)(?:20)?\d\d|(?-i:Q[1-4]|H[12]) ?{_YEAR}|{_YEAR} fiscal year",
+    rf"{_ORDINAL}(?: ?- ?| )(?:century|millennium)(?: {_ERA})?",
     rf"\d{{1,4}}s?(?:{_DASH}\d{{1,4}})? ?{_ERA}|{_ERA} \d{{1,4}}",
     r"(?:1\d|20)\d0(?:s| ?'s)|'[1-9]0s|(?<=the )[2-9]0'?s",
-    rf"(?:\d++|{_IN_WORDS}|an?|a few|several) (?:day|week|month|year|decade)s? ago",
-    "today|yesterday|tomorrow",
+    rf"(?:{_AMOUNT}{_SCALES}|an?|a few|several) (?:day|week|month|year|decade)s? ago",
+    "today|yesterday|tomorrow|tmrw?",
     # A number alone is a year if it is a likely one, or if what is around it says so.
-    rf"(?=\d{{4}})(?<![#×/])(?<!# )(?<!\d\d\d-)(?<!no\. )(?:(?:1[6-9]\d\d|20[0-4]\d)(?<!1[6-8]00)"
+    rf"(?=\d{{4}})(?<![#×/])(?<!# )(?<!\d\d\d-)(?<!no\. )(?<!\bno )(?:(?:1[6-9]\d\d|20[0-4]\d)(?<!1[6-8]00)"
     rf"|(?:{_IN}|{_FROM}|(?<=\()|(?<=\( )|(?=\d{{3}}[1-9]–)){_YEAR})"
     rf"(?:(?:{_DASH}|/)(?:{_YEAR}|\d\d)\b(?! {_MONTH}))?{_NO_UNIT}(?![\u4e00-\u9fff](?<![至到年]))",
     rf"(?=[1-9]\d\d(?:[,.;)]| the | he | and )){_IN}\d+",
@@ -123,6 +131,6 @@ FORMS = {"MONEY": _MONEY, "PERCENT": _PERCENT, "TIME": _TIME, "DATE": _DATE}
 # How the forms can begin. Most words fail this, which saves trying each form on them.
 _FIRST_WORDS = _any(r"""a(?:n?_|pr|ug|ut) dec e(?:igh|lev) f(?:eb|all|i[frsv]|ou|orty|ri) half j(?:an|u[nl])
     last m(?:a[ry]|id|on) n(?:ext|in|oon|ov) o(?:ct|ne) quar rs rmb s(?:at|ec|ep|ev|ix|pr|u[mn])
-    t(?:en|hi|hre|hu|o[dmn]|ue|w) w(?:ed|in) yes zero""")
+    t(?:en|hi|mr|hre|hu|o[dmn]|ue|w) w(?:ed|in) yes zero""")
 START = rf"(?<!\w)(?=[\d$£€¥₹₩₽₿+−'-]|\.\d|(?-i:[A-Z][A-Z\d$.])|{_FIRST_WORDS})(?<!\d[.,:])"
 END = r"(?!(?<=\w)\w|(?<=\d)[.,:]\d)"

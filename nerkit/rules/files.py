@@ -21,7 +21,7 @@ _HEADINGS = {
     "id": "id",
 }
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_LABEL = re.compile(r"(?!O$)[^\s\x00-\x1f\x7f-\x9f]+")
+_LABEL = re.compile(r'(?!O$)[^\s"\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 
 
 def read_rules(path: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:

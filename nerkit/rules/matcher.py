@@ -1,7 +1,6 @@
 """All the rules of a run, and the spans that they find."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from nerkit.rules.expressions import Expression
 from nerkit.rules.files import read_rules
 from nerkit.rules.numbers import NUMBER_LABELS, find_numbers
 from nerkit.rules.passage import Matches, Passage
-from nerkit.rules.phrases import Phrases
+from nerkit.rules.phrases import PhraseCollector, Phrases
 
 NUMBERS = "numbers"
 
@@ -33,7 +32,10 @@ class Rules:
     def load(cls, sources: Sequence[str | Path], encoding: str = "utf-8") -> "Rules":
         """Read rule files. The string "numbers" stands for the built-in rules, which come last."""
         rules = cls()
-        lists: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+        collectors = {
+            "phrase": PhraseCollector(ignore_case=False),
+            "caseless": PhraseCollector(ignore_case=True),
+        }
         for source in sources:
             if source == NUMBERS:
                 continue
@@ -43,12 +45,10 @@ class Rules:
                         Expression(pattern, len(rules.labels), source_name(source), line)
                     )
                 else:
-                    phrases, numbers = lists[kind]
-                    phrases.append(pattern)
-                    numbers.append(len(rules.labels))
+                    collectors[kind].add(pattern, len(rules.labels))
                 rules.labels.append(sys.intern(label))
                 rules.ids.append(identifier or None)
-        rules.phrases = [Phrases(*listed, ignore_case=kind == "caseless") for kind, listed in lists.items()]
+        rules.phrases = [collector.finish() for collector in collectors.values() if collector.rules]
         if NUMBERS in sources:
             rules.first_number_rule = len(rules.labels)
             rules.labels += NUMBER_LABELS
@@ -82,7 +82,7 @@ class Rules:
         for expression in self.expressions:
             yield expression.find(passage)
         if self.first_number_rule is not None:
-            yield Matches.of(find_numbers(passage.text, self.first_number_rule))
+            yield Matches.of(find_numbers(passage.written, self.first_number_rule))
 
 
 def _first_come(firsts: list[int], stops: list[int], length: int) -> list[int]:

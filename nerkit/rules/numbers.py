@@ -6,8 +6,10 @@ from functools import cache
 from types import ModuleType
 
 from nerkit.rules import chinese, english
+from nerkit.rules.passage import fold
 
 NUMBER_LABELS = ("MONEY", "PERCENT", "TIME", "DATE")  # at each place, tried in this order
+_CLAUSE_COMMA = re.compile(r"，(?!\d{3}(?!\d))")  # folded, it would join the numbers around it
 _HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -19,8 +21,9 @@ def _pattern(language: ModuleType) -> re.Pattern[str]:
     return re.compile(f"{language.START}(?:{groups}){language.END}", re.ASCII | re.IGNORECASE)
 
 
-def find_numbers(text: str, first_rule: int) -> Iterator[tuple[int, int, int]]:
-    """The start, end and rule of each expression in a passage's text. The two languages' may overlap."""
+def find_numbers(written: str, first_rule: int) -> Iterator[tuple[int, int, int]]:
+    """The start, end and rule of each expression in a passage. The two languages' may overlap."""
+    text = fold(_CLAUSE_COMMA.sub("、", written))
     for language in [english, chinese] if _HAN.search(text) else [english]:
         for match in _pattern(language).finditer(text):
             assert match.lastindex

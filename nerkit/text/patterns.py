@@ -13,7 +13,7 @@ _TITLES = """Mr Mrs Ms Messrs Mme Dr Drs Prof Rev Fr Hon Pres Gov Sen Rep Gen Co
     Brig Supt Mt vs cf viz approx mr mrs dr"""
 _ABBREVIATIONS = """Inc Corp Co Ltd Bros Pty Pvt Cos Dept Univ Assn Assoc Jr Sr Esq St Ste Ft Ave Blvd Rd etc
     Feb Apr Aug Sep Sept Oct Nov Dec Ala Ariz Calif Colo Conn Fla Ga Kan Ky Md Mich Minn Neb Nev Okla Tenn
-    Va Vt Wis Wyo Ph"""
+    Va Vt Wis Wyo Ph Mon Tue Tues Wed Thu Thurs Fri"""
 _BEFORE_NUMBERS = "No Nos Vol Fig Art Sec Ch Rs Jan Mar Jun Jul no vol fig pp p ca ext"
 # After an abbreviation or an ellipsis, only one of these shows that a new sentence has begun.
 _OPENING_WORDS = """The This That These Those There Then It Its He She They We You His Her Their Our My In On

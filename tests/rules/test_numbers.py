@@ -11,23 +11,25 @@ TOKENIZERS = [Tokenizer(), Tokenizer("character"), Tokenizer("word", True, False
 ENGLISH = {
     "MONEY": """$5; $1,200.50; US$3.2 billion; €5m; £20k; 5€; USD 100; 100 USD; RMB24,000; Rs. 500; 50 cents;
         $10-15 million; Two Hundred Fifty Thousand Dollars; 3.5 million Swiss francs; a million bucks; ＄５;
-        20 million pounds; $.50; HK$8 bn; five dollars and ten cents""",
-    "PERCENT": "5%; 3.5 percent; twenty-five per cent; 10-15%; 2 percentage points; -0.4%; 8 3/4 %; ５０％",
+        20 million pounds; $.50; HK$8 bn; five dollars and ten cents; $(1,200); 99p;
+        $5 to 7 million; 400 million US$""",
+    "PERCENT": """5%; 3.5 percent; twenty-five per cent; 10-15%; 2 percentage points; -0.4%; 8 3/4 %; ５０％;
+        10 to 15 percent""",
     "TIME": """3pm; 9 a.m.; 9a.m.; 10:30 PM EST; 23:59:59; 1400 GMT; five o'clock; noon; 7-9pm; tonight;
         9.30am; half past six; 5 P.M.""",
     "DATE": """March 3, 2021; Monday, 3 March 2021; Sept. 30; Jan. 5, 2020; 3rd of May; fourth of July;
         May 2020; 2021-03-03; 3/14/21; 14.03.2021; 03-Mar-2021; 1987; 1990s; 19th century; 44 BC;
         Q3 2021; fiscal 2019; FY21; Friday; next week; yesterday; two years ago;
-        2019-20; 1914–1918; Tue Mar 3; June 5-7, 2019""",
+        2019-20; 1914–1918; Tue Mar 3; June 5-7, 2019; Wed. Jan. 8; 3Q21; 12/2020; 10,000 years ago""",
 }
 CHINESE = {
     "MONEY": """100元; ３０００万美元; 一百二十万元人民币; 人民币5,000元; 3.5亿港元; 1000多万元; 五块钱; ￥99;
         壹佰万圆; 三点八亿元; 5元3角; 數十億歐元; 200块; 10至20万元""",
-    "PERCENT": "５０％; 3.5%; 百分之二十五; 百分之三点五; 两个百分点; 三成; １３·１％; 9.75‰",
+    "PERCENT": "５０％; 3.5%; 百分之二十五; 百分之三点五; 两个百分点; 三成; １３·１％; 9.75‰; -3%",
     "TIME": "下午3点; 上午９时３０分; 八点半; 晚上10:30; 凌晨两点一刻; 今晚8点; 昨晚; 14:30; 十点",
     "DATE": """2021年3月3日; １９９８年; 二〇二一年三月三日; 3月5号; 今年5月; 20世纪80年代;
         公元前221年; 康熙三年; 星期五; 下周一; 昨天; 三年前;
-        2020年第一季度; 正月初一; 2021 年 3 月; 上个月; 2021-03-03""",
+        2020年第一季度; 正月初一; 2021 年 3 月; 上个月; 2021-03-03; 1月5日星期日; 九八年""",
 }
 EXAMPLES = [
     (frame, label, expression.strip())
@@ -71,6 +73,7 @@ def test_numbers_that_are_something_else_are_left_alone(text):
         "Open [9am]-[5pm] on [Friday], from [$5]-[$10].",
         "Up [5%] in [May], to [$3 million] by [2030].",
         "[1990年]至[1995年]增长[5%]，[3月1日][下午2点]开会",
+        "定于[2020-01-05]，[15:30]，[１，２００元]，[50元]",
     ],
 )
 def test_neighbouring_expressions_stay_apart(marked):
