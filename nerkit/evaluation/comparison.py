@@ -8,7 +8,7 @@ from nerkit.documents import Document, Sentence, Span, sentences_of
 from nerkit.evaluation.mistakes import Match, match
 from nerkit.evaluation.scores import Counts, judgeable
 
-CONTEXT = 6  # tokens shown on each side of a mistake
+CONTEXT = 8  # tokens shown on each side of a mistake
 
 
 class Quoted(NamedTuple):

@@ -78,7 +78,7 @@ def pieces(text: str, entities: Iterable[Entity]) -> Iterator[str | Edge]:
 
 
 def bracketed(text: str, entities: Iterable[Entity], colour: bool) -> str:
-    """As in `[[Oslo LOC] University ORG]`, which needs no colour to be read."""
+    """As in `[[Oslo|LOC] University|ORG]`, which needs no colour to be read."""
     parts, styles = [], [""]
     for piece in pieces(text, entities):
         if isinstance(piece, str):
@@ -90,7 +90,7 @@ def bracketed(text: str, entities: Iterable[Entity], colour: bool) -> str:
             parts.append(styled("[", ansi, colour))
         else:
             styles.pop()
-            parts.append(styled(f" {visible(caption(piece.entity))}]", ansi, colour))
+            parts.append(styled(f"|{visible(caption(piece.entity))}]", ansi, colour))
     return "".join(parts)
 
 

@@ -75,10 +75,11 @@ def _cards(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _card(title: str, body: str, note: str = "", wide: bool = False) -> str:
-    start = '<section class="wide">' if wide else "<section>"
-    return (
-        f"{start}<h2>{title}</h2>\n{body}" + f'<p class="note">{escape(note)}</p>' * bool(note) + "</section>"
-    )
+    """Wide cards are long, so they can be folded away."""
+    body += f'<p class="note">{escape(note)}</p>' * bool(note)
+    if wide:
+        return f"<details open><summary><h2>{title}</h2></summary>\n{body}</details>"
+    return f"<section><h2>{title}</h2>\n{body}</section>"
 
 
 def _grid(head: Iterable[str], rows: Iterable[str], kind: str = "scores", foot: Iterable[str] = ()) -> str:
