@@ -69,7 +69,7 @@ def joins(
     if split_negation:
         alternatives.append(rf"'(?<={_LETTER}[nN]')[tT]\b(?P<negation>)")
     if keep_hyphens:
-        alternatives.append(rf"-(?<={_WORD}-)(?<!\d[ap]m-){_WORD}")
+        alternatives.append(rf"-(?<={_WORD}-)(?<!\d[ap]m-)(?<!\bmid-){_WORD}")  # but 9am-5pm, mid-1980s
     return re.compile("|".join(alternatives + _CONTINUING))
 
 

@@ -71,7 +71,7 @@ def test_numbers_that_are_something_else_are_left_alone(text):
     "marked",
     [
         "Open [9am]-[5pm] on [Friday], from [$5]-[$10].",
-        "Up [5%] in [May], to [$3 million] by [2030].",
+        "Up [5%] in mid-[May], to [$3 million] by [2030].",
         "[1990年]至[1995年]增长[5%]，[3月1日][下午2点]开会",
         "定于[2020-01-05]，[15:30]，[１，２００元]，[50元]",
     ],
@@ -95,6 +95,6 @@ def test_column_tokens_are_matched_too(line, span):
     assert RULES.match([Document([Sentence(line.split())])]) == [[span]]
 
 
-@pytest.mark.parametrize("piece", ["1", "1,", "1,000", "1 , 000 ", "one ", "一", "万1", "1.", "$"])
+@pytest.mark.parametrize("piece", ["1", "1,", ",000", "1 , 000 ", "one ", "一", "万1", "1.", "$"])
 def test_long_runs_of_numbers_hide_nothing_after_them(piece):
     assert found(piece * 5000 + "，到 Friday")[-1] == ("Friday", "DATE")
