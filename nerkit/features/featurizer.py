@@ -1,0 +1,86 @@
+"""The network's inputs: what depends on a word alone, and what depends on where it stands."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from nerkit.arrays import Array
+from nerkit.features.batch import Batch
+from nerkit.features.keys import FACTORS, Index, Spellings, hashed, salted
+from nerkit.features.lexicon import Lexicon
+from nerkit.features.spelling import shape_keys, suffix_keys
+from nerkit.features.vectors import Vectors, WordVectors
+
+_CONTEXT_SALT = 16
+
+
+class Inputs(NamedTuple):
+    """For each word or token, its rows in the trainable table and its pretrained vectors."""
+
+    rows: Array
+    vectors: Array
+
+
+@dataclass(frozen=True)
+class Featurizer:
+    by_character: bool
+    shapes: bool
+    vectors: tuple[Vectors, ...] = ()
+    lexicon: Lexicon | None = None
+    # One vocabulary, and so one table, serves words, shapes, suffixes, bigrams, matches and extra columns.
+    vocabulary: Index = field(default_factory=lambda: Index.of(np.zeros(0), np.zeros(0)))
+
+    def word_keys(self, words: Spellings) -> Array:
+        """[words, kinds], the word itself first."""
+        keys = [hashed(words.folded)]
+        if self.shapes:
+            keys += [shape_keys(words)] if self.by_character else [shape_keys(words), suffix_keys(words)]
+        return salted(keys, 0)
+
+    def word_inputs(self, words: Spellings) -> Inputs:
+        vectors = _joined([table(words) for table in self.vectors], len(words.words))
+        return Inputs(self.vocabulary[self.word_keys(words)], vectors)
+
+    def context(self, batch: Batch) -> tuple[Array, Array]:
+        """[tokens, kinds] of keys for bigrams, lexicon matches and extra columns; and the matches' vectors."""
+        keys = [hashed(Spellings(column).codes) for column in batch.columns]
+        vectors = []
+        if self.by_character:
+            words = Spellings(batch.words)
+            room = batch.lengths.cumsum().repeat(batch.lengths) - np.arange(len(batch.tokens))
+            keys += _bigrams(hashed(words.folded)[batch.tokens], room)
+            if self.lexicon:
+                matches, kinds = self.lexicon.match(words.lower[batch.tokens, 0], room)
+                keys += [*matches, *kinds]
+                tables = [table for table in self.vectors if isinstance(table, WordVectors)]
+                vectors = [table.at(rows) for table in tables for rows in table.index[matches]]
+        stacked = salted(keys, _CONTEXT_SALT).reshape(len(batch.tokens), len(keys))
+        return stacked, _joined(vectors, len(batch.tokens))
+
+    def context_inputs(self, batch: Batch) -> Inputs:
+        keys, vectors = self.context(batch)
+        return Inputs(self.vocabulary[keys], vectors)
+
+    def coverage(self, words: Spellings) -> tuple[Array, Array]:
+        """Whether each word was in the training data, and whether it has a pretrained vector."""
+        covered = [np.zeros(len(words.words), bool), *(table.covers(words) for table in self.vectors)]
+        return self.vocabulary[self.word_keys(words)[:, 0]] > 0, np.any(covered, axis=0)
+
+
+def memory_groups(word_keys: Array, passages: Array) -> tuple[Array, Array]:
+    """Number the tokens so that uses of one word in one passage agree, and count each token's other uses."""
+    keys = word_keys + passages.astype(np.uint64) * FACTORS[-2]
+    _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return groups, (counts[groups, None] - 1).astype(np.float32)
+
+
+def _bigrams(keys: Array, room: Array) -> list[Array]:
+    """Each character paired with the one before it, and with the one after; 0 stands for a sentence's edge."""
+    after = np.where(room > 1, np.roll(keys, -1), 0)
+    before = np.roll(np.where(room > 1, keys, 0), 1)
+    return [before + keys * FACTORS[0], keys + after * FACTORS[0]]
+
+
+def _joined(vectors: list[Array], count: int) -> Array:
+    return np.hstack([np.zeros((count, 0), np.float32), *vectors])

@@ -1,0 +1,86 @@
+"""Look-up keys. Words become 64-bit hashes, so that tables load and are searched as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from unicodedata import normalize
+
+import numpy as np
+
+from nerkit.arrays import Array
+
+KEY_LENGTH = 24  # words that agree this far share a key
+FACTORS = np.array([pow(0x9E3779B97F4A7C15, power + 1, 2**64) for power in range(KEY_LENGTH)], np.uint64)
+
+
+def code_points(words: Sequence[str]) -> Array:
+    """[words, KEY_LENGTH], padded with zeros."""
+    return np.array(words, dtype=f"U{KEY_LENGTH}").view(np.uint32).reshape(-1, KEY_LENGTH)
+
+
+def hashed(codes: Array) -> Array:
+    return codes @ FACTORS[: codes.shape[-1]]
+
+
+def salted(keys: Sequence[Array], first_salt: int) -> Array:
+    """Stack kinds of key as columns, so that the same string is a different key in each."""
+    salts = np.arange(first_salt, first_salt + len(keys), dtype=np.uint64) * FACTORS[-1]
+    return np.array(keys, np.uint64).T + salts
+
+
+class Spellings:
+    """Words as look-ups see them: full-width, half-width and other compatible forms are one."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = list(map(partial(normalize, "NFKC"), words))
+        self.codes = code_points(self.words)
+        self.lower = code_points(list(map(str.lower, self.words)))
+
+    @cached_property
+    def lengths(self) -> Array:
+        return np.count_nonzero(self.codes, axis=1)
+
+    @cached_property
+    def is_digit(self) -> Array:
+        return (self.lower >= ord("0")) & (self.lower <= ord("9"))
+
+    @cached_property
+    def folded(self) -> Array:
+        """Lower case, with every digit as 0."""
+        return np.where(self.is_digit, np.uint32(ord("0")), self.lower)
+
+    @property
+    def memory_keys(self) -> Array:
+        """Tokens that agree in this are uses of one word, to a document's memory."""
+        return hashed(self.lower)
+
+
+@dataclass(frozen=True)
+class Index:
+    """Maps keys to the rows of a table, whose row 0 is for all other keys."""
+
+    keys: Array  # sorted
+    rows: Array
+
+    @classmethod
+    def of(cls, keys: Array, rows: Array) -> "Index":
+        """Where a key is repeated, its first row counts."""
+        distinct, first = np.unique(keys, return_index=True)
+        return cls(distinct.astype(np.uint64), rows[first].astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, keys: Array) -> Array:
+        if not len(self):
+            return np.zeros(keys.shape, np.int32)
+        # Searching in order stays in the processor's cache, which more than pays for the sort.
+        order = keys.argsort(axis=None)
+        place = np.empty(keys.shape, np.intp)
+        place.ravel()[order] = np.minimum(self.keys.searchsorted(keys.ravel()[order]), len(self) - 1)
+        return self.rows[place] * (self.keys[place] == keys)
+
+    def grown(self, keys: Array) -> "Index":
+        """This index, with a new row for each of the distinct `keys` that it lacks."""
+        new = keys[self[keys] == 0]
+        return Index.of(np.append(self.keys, new), np.append(self.rows, len(self) + 1 + np.arange(len(new))))

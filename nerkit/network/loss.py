@@ -1,0 +1,63 @@
+"""The CRF's parameters and its loss, as torch sees them. The sums themselves are `nerkit.crf`'s."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from nerkit.arrays import Array
+from nerkit.crf import Lattice
+from nerkit.tagset import TagSet
+
+
+class CRF(nn.Module):
+    """One chain for each depth of nesting. With `learn` off it has no transitions, and so is a softmax."""
+
+    forbidden: Tensor
+
+    def __init__(self, tagset: TagSet, layers: int, learn: bool) -> None:
+        super().__init__()
+        self.tagset = tagset
+        tags = len(tagset)
+        self.transitions = nn.Parameter(torch.zeros(layers, tags + 1, tags + 1), requires_grad=learn)
+        self.register_buffer("forbidden", torch.from_numpy(~tagset.legal_transitions() & learn))
+        # [layer, outer tag or UNKNOWN, tag]: what the tag one layer out adds to the emissions
+        self.nesting = nn.Parameter(torch.zeros(layers - 1, tags + 1, tags))
+
+    def forward(self, emissions: Tensor, lengths: Array, tags: Array, known: Array) -> Tensor:
+        """The summed loss. `tags` is [layers, tokens], and `known` masks the paths that agree with them."""
+        transitions = self.transitions.masked_fill(self.forbidden, -torch.inf)
+        loss = emissions.new_zeros(())
+        for depth, scores in enumerate(emissions.split(len(self.tagset), dim=1)):
+            possible = np.ones_like(known[depth])
+            if depth:
+                possible = self.tagset.within(tags[depth - 1])
+                scores = scores + self.nesting[depth - 1][torch.from_numpy(tags[depth - 1])]
+            loss = loss + negative_log_likelihood(scores, transitions[depth], lengths, possible, known[depth])
+        return loss
+
+
+class _NegativeLogLikelihood(torch.autograd.Function):
+    """log Z of the possible paths, less log Z of those among them that agree with what is known."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, emissions: Tensor, transitions: Tensor, lengths: Array, possible: Array, known: Array
+    ) -> Tensor:
+        scores = emissions.numpy(force=True)
+        # Both sums go through one lattice, as twice the sentences.
+        both = np.where(np.stack([possible, possible & known]), scores, -np.inf).reshape(2 * len(scores), -1)
+        lattice = Lattice(both, transitions.numpy(force=True), np.tile(lengths, 2))
+        signs = np.repeat([1.0, -1.0], len(lengths))
+        with np.errstate(all="ignore"):  # a diverging run is stopped by its loss
+            gradients = np.subtract(*np.split(lattice.marginals, 2)), lattice.transition_counts(signs)
+            ctx.gradients = [torch.from_numpy(gradient).to(emissions) for gradient in gradients]
+            return emissions.new_tensor(signs @ lattice.log_partition)
+
+    @staticmethod
+    def backward(ctx: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
+        return *(outer[0] * gradient for gradient in ctx.gradients), None, None, None
+
+
+negative_log_likelihood = _NegativeLogLikelihood.apply

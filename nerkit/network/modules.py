@@ -1,0 +1,144 @@
+"""The BiLSTM-CNN of Ma & Hovy (2016), with a memory of the document, up to the CRF's emissions."""
+
+import torch
+from torch import Tensor, nn
+
+from nerkit.documents import Document, Sentence
+from nerkit.features.batch import Batch
+from nerkit.features.spelling import ALPHABET
+from nerkit.model import Model
+from nerkit.network.feed import Feed, Feeder
+from nerkit.network.loss import CRF
+
+MEMORY_WIDTH = 32
+
+
+class Network(nn.Module):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        settings, emissions = model.settings, model.layers * len(model.tagset)
+        self.example = example_feed(model)
+        self.dropout = settings.dropout
+        rows, width = len(model.featurizer.vocabulary) + 1, settings.embedding_width
+        self.table = nn.Embedding(rows, width, sparse=not settings.sgd)
+        nn.init.normal_(self.table.weight, std=0.1)
+        word_width = self.example.word_rows.shape[1] * width + self.example.word_vectors.shape[1]
+        context_width = self.example.context_rows.shape[1] * width + self.example.context_vectors.shape[1]
+        self.words = WordEncoder(word_width, model)
+        self.context = ContextMixer(context_width, self.words.width)
+        self.lstm = GridLSTM(self.words.width, settings.hidden)
+        self.output = nn.Linear(2 * settings.hidden, emissions)
+        self.memory = Memory(2 * settings.hidden, emissions) if settings.memory else None
+        self.crf = CRF(model.tagset, model.layers, settings.crf)
+
+    def forward(self, feed: Feed) -> Tensor:
+        """[tokens, layers * tags]: the emissions."""
+        words = self.words(self.table(feed.word_rows).flatten(1), feed.word_vectors, feed.characters)
+        context = self.table(feed.context_rows).flatten(1)
+        inputs = self.context(words.index_select(0, feed.words), context, feed.context_vectors)
+        states = self.lstm(self._dropped(inputs, feed.sentences), feed.grid, feed.cells)
+        states = self._dropped(states, feed.sentences)
+        if self.memory is None:
+            return self.output(states).float()
+        return self.memory(self.output(states), self.memory.notes(states), feed.groups, feed.others)
+
+    def _dropped(self, values: Tensor, sentences: Tensor) -> Tensor:
+        """Locked dropout: a unit is off for a whole sentence, so the LSTM cannot fill it in from next door."""
+        if not self.training:
+            return values
+        kept = torch.rand(int(sentences[-1]) + 1, values.shape[1], device=values.device) >= self.dropout
+        return values * (kept / (1 - self.dropout)).to(values.dtype).index_select(0, sentences)
+
+
+class WordEncoder(nn.Module):
+    """Everything that depends on a word alone, so that it runs once for each distinct word."""
+
+    def __init__(self, width: int, model: Model) -> None:
+        super().__init__()
+        settings = model.settings
+        self.cnn = None
+        if settings.cnn and not model.featurizer.by_character:
+            self.cnn = CharacterCNN(settings.character_width, settings.filters)
+            width += settings.filters
+        self.width = settings.input_width or width
+        self.dropout = nn.Identity() if not settings.input_width else FastDropout(settings.feature_dropout)
+        self.project = nn.Linear(width, self.width) if settings.input_width else nn.Identity()
+
+    def forward(self, embeddings: Tensor, vectors: Tensor, characters: Tensor) -> Tensor:
+        spelling = [self.cnn(characters)] if self.cnn else []
+        return self.project(self.dropout(torch.cat([embeddings, vectors, *spelling], dim=1)))
+
+
+class FastDropout(nn.Module):
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.rate:
+            return values
+        return values * ((torch.rand_like(values) >= self.rate) / (1 - self.rate))
+
+
+class CharacterCNN(nn.Module):
+    def __init__(self, width: int, filters: int) -> None:
+        super().__init__()
+        self.embed = nn.Embedding(ALPHABET, width)
+        nn.init.normal_(self.embed.weight, std=0.5)
+        self.filters = nn.Linear(3 * width, filters)
+
+    def forward(self, characters: Tensor) -> Tensor:
+        """[words, characters] to [words, filters]. As one matrix product, it beats Conv1d on a CPU."""
+        embedded = self.embed(characters.T)
+        return self.filters(torch.cat([embedded[:-2], embedded[1:-1], embedded[2:]], dim=2)).amax(dim=0)
+
+
+class ContextMixer(nn.Module):
+    """Adds what depends on a token's place. The result lies in [-1, 1], so the runtime can use bytes."""
+
+    def __init__(self, context_width: int, width: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(context_width, width, bias=False) if context_width else None
+
+    def forward(self, words: Tensor, embeddings: Tensor, vectors: Tensor) -> Tensor:
+        if self.project is not None:
+            words = words + self.project(torch.cat([embeddings, vectors], dim=1))
+        return words.tanh()
+
+
+class GridLSTM(nn.LSTM):
+    """A BiLSTM over a `Grid`. One more input marks the gaps and shuts the gates there, which zeroes the state."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__(width + 1, hidden, bidirectional=True)
+
+    def forward(self, inputs: Tensor, grid: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
+        """[tokens, width] to [tokens, 2 * hidden]."""
+        for weights in (self.weight_ih_l0, self.weight_ih_l0_reverse):
+            weights.data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
+        rows = nn.functional.pad(inputs, (0, 1, 1, 0))
+        rows[0, -1] = 1
+        states, _ = super().forward(rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape))
+        return states.flatten(0, 1).index_select(0, cells)
+
+
+class Memory(nn.Module):
+    """Corrects a token's emissions by how its word is used elsewhere in the document."""
+
+    def __init__(self, width: int, emissions: int) -> None:
+        super().__init__()
+        self.notes = nn.Linear(width, 2 * MEMORY_WIDTH)
+        self.correct = nn.Linear(MEMORY_WIDTH, emissions)
+
+    def forward(self, emissions: Tensor, notes: Tensor, groups: Tensor, others: Tensor) -> Tensor:
+        """Each token writes a note for itself and one for the `others` of its group, and reads their mean."""
+        own, shared = notes.float().split(MEMORY_WIDTH, dim=1)
+        sums = torch.zeros_like(shared).scatter_add(0, groups[:, None].expand_as(shared), shared)
+        recalled = (sums.index_select(0, groups) - shared) / others.clamp(min=1)
+        return emissions.float() + self.correct((own + recalled).relu())
+
+
+def example_feed(model: Model) -> Feed:
+    """A feed of the right widths for a model."""
+    sentence = Sentence(list("aba"), columns=[list("aba")] * len(model.extra_columns))
+    return Feeder(model.featurizer, Batch.of([Document([sentence])]))[:]

@@ -1,0 +1,77 @@
+"""Starting from a trained model: choosing one, and carrying its weights over to new words and labels."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from nerkit import bundled, folder
+from nerkit.arrays import Array
+from nerkit.config import NETWORK_SETTINGS, Settings
+from nerkit.errors import NerkitError
+from nerkit.features.batch import Batch
+from nerkit.features.keys import Spellings
+from nerkit.model import Model
+from nerkit.network.modules import Network
+from nerkit.training.data import Data
+from nerkit.training.setup import tagset_for
+
+_COVERED = 0.7  # the share of tokens that a bundled model must know
+
+
+def bundled_for(data: Data) -> str | None:
+    """The bundled model that knows most of the data's words, if there is one."""
+    name = "zh" if data.tokenizer.unit == "character" else "en"
+    batch = Batch.of(data.in_unit(data.tokenizer.unit).train[:2000])
+    is_known, _ = folder.load(bundled.model_folder(name)).featurizer.coverage(Spellings(batch.words))
+    is_word = np.array([word.isalpha() for word in batch.words])[batch.tokens]
+    return name if is_known[batch.tokens][is_word].sum() > _COVERED * is_word.sum() else None
+
+
+def load_start(name: str | Path, data: Data) -> Model:
+    start = folder.load(bundled.model_folder(name))
+    if len(start.extra_columns) != len(data.extra_columns):
+        found = f"this model reads {len(start.extra_columns)} extra columns"
+        raise NerkitError(f"{found}; give as many with --extra-column, or use --from scratch", name)
+    return start
+
+
+def continued(start: Model, data: Data, settings: Settings, keep_labels: bool) -> Model:
+    """An untrained model of the same shape as `start`, for the labels and the tokens of `data`."""
+    shape = {name: getattr(start.settings, name) for name in NETWORK_SETTINGS}
+    labels = [*start.tagset.labels, *data.labels] if keep_labels else data.labels
+    same_unit = data.tokenizer.unit == start.tokenizer.unit
+    return Model(
+        replace(settings, **shape),
+        data.tokenizer if same_unit and not keep_labels else start.tokenizer,
+        start.featurizer,
+        tagset_for(replace(data, tokenizer=start.tokenizer), list(dict.fromkeys(labels))),
+        max(data.depth, start.layers if keep_labels else 1),
+        data.extra_columns,
+    )
+
+
+def inherit(network: Network, model: Model, start: Model) -> None:
+    """Give a new network the weights of `start`, for every word, layer and tag that the two share."""
+    old_tags = {name: tag for tag, name in enumerate(start.tagset.names())}
+    shared = [(tag, old_tags[name]) for tag, name in enumerate(model.tagset.names()) if name in old_tags]
+    new, old = np.array(shared, int).reshape(-1, 2).T
+    layers = np.arange(min(model.layers, start.layers))
+
+    def outputs(tags: Array, owner: Model) -> Array:
+        return (layers[:, None] * len(owner.tagset) + tags).ravel()
+
+    for name, weights in network.state_dict().items():
+        into, trained = weights.numpy(), start.weights[name]
+        if name == "table.weight":
+            into[:] = trained[0]  # a new word starts as the unknown word that it was
+            into[: len(trained)] = trained
+        elif name.startswith(("output.", "memory.correct.")):
+            into[outputs(new, model)] = trained[outputs(old, start)]
+        elif name == "crf.transitions":
+            into[np.ix_(layers, [*new, -1], [*new, -1])] = trained[np.ix_(layers, [*old, -1], [*old, -1])]
+        elif name == "crf.nesting":
+            into[np.ix_(layers[:-1], new, new)] = trained[np.ix_(layers[:-1], old, old)]
+        elif name != "crf.forbidden":
+            weights.copy_(torch.tensor(trained))

@@ -1,0 +1,97 @@
+"""An epoch's training steps: shuffled, varied, and with a mask of the tags that agree with the data."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nerkit.arrays import Array, starts_of
+from nerkit.documents import Document, layers, sentences_of
+from nerkit.features.batch import Batch, passages
+from nerkit.model import Model
+from nerkit.network.feed import Feed, Feeder
+from nerkit.tagset import OUTSIDE, UNKNOWN
+from nerkit.training.augment import Augmenter
+
+_SHARD_TOKENS = 60_000  # features are worked out for this many at once
+
+
+class Step(NamedTuple):
+    feed: Feed
+    lengths: Array
+    tags: Array  # [layers, tokens]
+    known: Array  # [layers, tokens, tags]
+    done: float  # the share of the epoch that is over after this step
+
+
+class Examples:
+    def __init__(self, documents: Sequence[Document], model: Model, counts: Array) -> None:
+        """`counts` says how often the data holds each row of the vocabulary."""
+        self._model = model
+        limit = max(model.settings.batch_tokens, 300)
+        self._passages = [
+            replace(document, sentences=passage)
+            for document in documents
+            for passage in passages(document.sentences, limit if model.settings.memory else 0)
+        ]
+        self._augment = Augmenter(documents, model.settings)
+        self._hidden = model.settings.word_dropout / (model.settings.word_dropout + counts.clip(1e-9))
+        self.tokens = sum(len(sentence.tokens) for sentence in sentences_of(documents))
+
+    def epoch(self, seed: int) -> Iterator[Step]:
+        rng, noise = random.Random(seed), np.random.default_rng(seed)
+        shards = -(-self.tokens // _SHARD_TOKENS)
+        order = rng.sample(self._passages, len(self._passages))
+        for number in range(shards):
+            documents = [varied for passage in order[number::shards] for varied in self._augment(passage, rng)]
+            rng.shuffle(documents)
+            for step in self._steps(documents, noise) if documents else ():
+                yield step._replace(done=(number + step.done) / shards)
+
+    def _steps(self, documents: list[Document], noise: np.random.Generator) -> Iterator[Step]:
+        batch = Batch.of(documents)
+        feeder = Feeder(self._model.featurizer, batch)
+        tags, known = targets(documents, batch.lengths, self._model)
+        for sentences in _batches(batch, self._model.settings.batch_tokens):
+            feed, tokens = feeder[sentences], feeder.tokens(sentences)
+            # Rare rows are often hidden, which teaches the model what to do with words that it never saw.
+            for rows in (feed.word_rows.numpy(), feed.context_rows.numpy()):
+                rows *= noise.random(rows.shape) >= self._hidden[rows]
+            done = tokens.stop / len(batch.tokens)
+            yield Step(feed, batch.lengths[sentences], tags[:, tokens], known[:, tokens], done)
+
+
+def _batches(batch: Batch, size: int) -> Iterator[slice]:
+    """Runs of whole passages with about `size` tokens."""
+    firsts = np.flatnonzero(np.diff(batch.passages, prepend=-1))
+    count = max(round(len(batch.tokens) / size), 1)
+    _, cuts = np.unique(starts_of(batch.lengths)[firsts] * count // len(batch.tokens), return_index=True)
+    starts = firsts[cuts].tolist()
+    return map(slice, starts, [*starts[1:], len(batch.lengths)])
+
+
+def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tuple[Array, Array]:
+    """For each layer, each token's tag as far as it is known, and the mask of tags that agree with the data."""
+    tagset, starts, tokens = model.tagset, starts_of(lengths), int(lengths.sum())
+    sentences = list(sentences_of(documents))
+    nested = [layers(sentence.spans)[0] for sentence in sentences]
+    unknown = [start + token for start, sentence in zip(starts, sentences, strict=True) for token in sentence.unknown]
+    for_o = {labels: tagset.unannotated(labels) for labels in {document.annotates for document in documents}}
+    may_be = np.array([for_o[document.annotates] for document in documents for _ in document.sentences])
+    may_be = may_be.repeat(lengths, axis=0)
+    is_partial = may_be.sum(axis=1) > 1
+    all_tags, all_known = [], []
+    for depth in range(model.layers):
+        spans = tagset.gather((found[depth] if depth < len(found) else () for found in nested), starts)
+        tags = tagset.encode(spans, tokens)
+        is_outside = tagset.prefix[tags] == OUTSIDE
+        known = np.where(is_outside[:, None], may_be, tagset.agreeing_with(tags))
+        is_open = np.zeros(tokens, bool)
+        is_open[unknown] = True
+        is_open[np.flatnonzero(is_open & ~is_outside & ("O" in tagset.prefixes))] = False
+        known[is_open] = True
+        all_tags.append(np.where(is_open | (is_outside & is_partial), UNKNOWN, tags))
+        all_known.append(known)
+    return np.array(all_tags), np.array(all_known)
