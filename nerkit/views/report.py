@@ -1,6 +1,7 @@
 """An evaluation as one HTML page: scores, plots, and the sentences behind them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from nerkit.documents import Entity, Span
 from nerkit.evaluation.comparison import Compared, Mistake, Quoted
@@ -10,8 +11,8 @@ from nerkit.views import charts, summary
 from nerkit.views.page import CLOSING, asset, escape, marked, opening
 from nerkit.views.summary import Table, counted, percent
 
-# The sentences of a page hold at most this many matches, so that it opens at once for any corpus.
-MOST_MATCHES = 10_000
+# A page takes no more sentences once they hold this many matches, so that it opens at once for any corpus.
+MOST_MATCHES = 8000
 
 _MATRIX_LABELS = 20
 _NARROW_MATRIX = 6
@@ -132,7 +133,10 @@ def _entity(quoted: Quoted | None) -> str:
 
 def _sentences(evaluation: Evaluation) -> str:
     """The sentences that hold an entity. If there are too many, those with mistakes have first claim."""
-    candidates = [compared for compared in evaluation.sentences if compared.matches]
+    sentences = evaluation.sentences
+    if evaluation.task == "tokens":  # with every token highlighted, the mistakes would be lost
+        sentences = [replace(compared, matches=compared.mistakes) for compared in sentences]
+    candidates = [compared for compared in sentences if compared.matches]
     room, kept = MOST_MATCHES, set()
     for compared in sorted(candidates, key=lambda compared: not compared.mistakes):
         if room > 0:
@@ -143,12 +147,13 @@ def _sentences(evaluation: Evaluation) -> str:
 
     kinds = {"mistakes": "any mistake"} if evaluation.mistakes else {}
     kinds |= {kind: MISTAKES[kind] for kind, count in evaluation.errors.items() if count}
-    kinds |= {"correct": "correct", "all": "everything"}
+    kinds |= {"correct": "correct", "all": "everything"} if evaluation.task == "entities" else {}
     labels = {"all": "any"} | {str(number): label for label, number in numbers.items()}
     form = f'<form>{_menu("kind", kinds)}{_menu("label", labels)}<output id="count"></output></form>'
-    body = "\n".join([form, *articles, '<button id="more" hidden>Show more</button>'])
-    note = f"The page holds {len(kept):,} of {len(candidates):,} sentences; --json lists every mistake."
-    return _card("Sentences", body, note * (len(kept) < len(candidates)), wide=True)
+    if len(kept) < len(candidates):
+        form += f'<p class="note">The page holds {len(kept):,} of {len(candidates):,} sentences.</p>'
+    more = '<button id="more" hidden>Show more</button>'
+    return _card("Sentences", "\n".join([form, *articles, more]), wide=True)
 
 
 def _menu(name: str, choices: Mapping[str, str]) -> str:

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from nerkit.scoring import evaluate
 from nerkit.views import report
 from nerkit.views.charts import learning_curve
 from nerkit.views.report import report_page
@@ -84,3 +85,9 @@ def test_the_learning_curve_keeps_every_epoch_inside_its_frame(scores):
     points = re.findall(r'cx="(.*?)" cy="(.*?)"', learning_curve(history, "F1"))
     assert len(points) == len(scores)
     assert all(48 <= float(x) <= 426 and 12 <= float(y) <= 182 for x, y in points)
+
+
+def test_only_the_wrong_parts_of_speech_are_highlighted(tmp_path):
+    (tmp_path / "pos").write_text("They PRON PRON\ncan AUX AUX\nfish VERB NOUN\n\nNo INTJ INTJ\n")
+    (article,) = re.findall("<article.*?</article>", report_page(evaluate(tmp_path / "pos")))
+    assert re.findall("<small>(.*?)</small>", article) == ["VERB", "NOUN"]
