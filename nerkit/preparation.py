@@ -35,13 +35,13 @@ class Size:
     def of(cls, documents: Sequence[Document], task: Task) -> "Size":
         sentences = list(sentences_of(documents))
         labels = Counter(span.label for sentence in sentences for span in sentence.spans)
-        nested = (layers(sentence.spans)[0] for sentence in sentences if task == "entities")
+        several = (one.spans for one in sentences if task == "entities" and len(one.spans) > 1)
         return cls(
             documents=len(documents),
             sentences=len(sentences),
             tokens=sum(len(sentence.tokens) for sentence in sentences),
             entities=labels.total() if task == "entities" else 0,
-            inner=sum(len(spans) for by_depth in nested for spans in by_depth[1:]),
+            inner=sum(len(layer) for spans in several for layer in layers(spans)[0][1:]),
             unknown=sum(len(sentence.unknown) for sentence in sentences),
             labels=dict(labels.most_common()),
         )

@@ -1,11 +1,10 @@
 """The options that commands share, for reading labelled files."""
 
 from enum import StrEnum
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
-from nerkit.documents import Task
 from nerkit.formats.options import ReadOptions
 
 _PANEL = "Reading files"
@@ -85,7 +84,7 @@ def read_options(
         listed(*tag_columns or ()),
         listed(*extra_columns or ()),
         listed(tag_names or ""),
-        cast(Task, task.value) if task else None,
+        task.value if task else None,
     )
 
 

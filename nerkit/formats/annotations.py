@@ -69,8 +69,10 @@ def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Enti
         spans = [record.fields[str(key)]]  # a lone span, or something to refuse
     if _is_task(record):
         chosen, *others = _finished(record)
-        results = [result for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)]
-        spans = [result.get("value") for result in results if result.get("type", "labels") == "labels"]
+        values = [
+            result.get("value") for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)
+        ]
+        spans = [value for value in values if isinstance(value, dict) and "labels" in value]  # not relations
         if others:
             message = f"of {len(others) + 1}, the one marked as ground truth or else the first is read"
             problems.append(Problem("several annotations", message, record.source, record.line))

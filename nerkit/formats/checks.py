@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
+from unicodedata import normalize
 
 from nerkit.documents import Corpus, Document, Sentence, Task
 from nerkit.errors import NerkitError, Problem
@@ -49,6 +50,7 @@ def check_data(
                     f"{label} is in the {name} data but not in the training data, so it cannot be learnt"
                 )
                 problems.append(Problem("unseen label", message, *place))
+    problems += _similar_labels(_labels([*train, *dev, *test])[1] if dev or test else places)
     problems += _idle_declarations([*train, *dev, *test])
     for source, sentence in _located([*train, *dev, *test]):
         if len(sentence.tokens) > LONG:
@@ -78,6 +80,17 @@ def _labels(documents: Sequence[Document]) -> tuple[Counter[str], dict[str, _Pla
                 places[span.label] = _Place(source, sentence.line(span.start))
             counts[span.label] += 1
     return counts, places
+
+
+def _similar_labels(places: dict[str, _Place]) -> Iterator[Problem]:
+    spellings: dict[str, str] = {}
+    for label, place in places.items():
+        plain = normalize("NFKC", label).casefold()
+        if (first := spellings.setdefault(plain, label)) != label:
+            message = (
+                f"{label} and {first} count as two labels; `preprocess --rename {label}={first}` joins them"
+            )
+            yield Problem("similar labels", message, *place)
 
 
 def _idle_declarations(documents: Sequence[Document]) -> Iterator[Problem]:

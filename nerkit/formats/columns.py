@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from nerkit.errors import NerkitError, Problem
 from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
@@ -13,15 +12,26 @@ DOCSTART = "-DOCSTART-"
 CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 _MARKER = re.compile(r"[ \t]*-DOCSTART-|#\s*newdoc(\s+id\b.*|\s*)$")
-_METADATA = re.compile(r"#+ ?([^\W\d][\w.:-]*(?: id)?) ?=(.*)|# newpar *$")
+_METADATA = re.compile(r"#+ *([^\W\d][\w.:-]*(?: id)?) *(?:=|(?<=annotates):)(.*)|# newpar *$")
 _ENDS_IN_TAG = re.compile(r"^[^=]* (O|[BISU]-\S+) *$")
-_ROW_ID = re.compile(r"\d+([-.]\d+)?")
+_SPACES_THEN_TAB = re.compile(r"\S+( \S+)+(\t\S+)+")
+ROW_ID = re.compile(r"\d+([-.]\d+)?")
 _MAYBE_NO_ROW = frozenset(["", "#", "-", " ", "\t"])  # first characters that call for a closer look
 
 # Not `str.split()`, since a no-break or ideographic space can be a token.
 _between_blanks = re.compile(r"[^ \t]+").findall
 _between_tabs = re.compile(r"\t+").split
 _between_padded_tabs = re.compile(r" *\t *").split
+
+
+def _at_tabs(line: str) -> list[str]:
+    return line.split("\t")
+
+
+def _at_spaces(line: str) -> list[str]:
+    """As `_between_blanks`, and quicker for the usual row."""
+    cells = line.split(" ")
+    return _between_blanks(line) if "" in cells or "\t" in line else cells
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +52,10 @@ class Dialect:
     def guess(cls, lines: Sequence[str]) -> "Dialect":
         """The dialect that most of these lines follow."""
         sample = list(filter(is_sure_row, lines))
-        sample = (
-            sample or [line for line in lines if "\t" in line.strip() or _ENDS_IN_TAG.search(line)] or [""]
-        )
+        if not sample:
+            sample = [line for line in lines if "\t" in line.strip() or _ENDS_IN_TAG.search(line)] or [""]
         tabs = 2 * sum("\t" in line.strip(" ") for line in sample) >= len(sample)
-        split = _guess_tab_split(sample) if tabs else _between_blanks
+        split = _guess_tab_split(sample) if tabs else _at_spaces
         rows = list(map(split, sample))
         # On a tie, a row that ends in a tag is whole and a longer one has a token with spaces.
         whole = sorted(len(row) for row in rows if len(row) > 1 and is_entity_tag(row[-1]))
@@ -57,7 +66,7 @@ class Dialect:
         tagged = tuple(i for i, cells in enumerate(columns) if width > 1 and _are_tags(cells))
         prefixed = any(is_entity_tag(cell) and cell != OUTSIDE for i in tagged for cell in set(columns[i]))
         last = max(tagged or [i for i, cells in enumerate(columns) if any(cells)], default=0)
-        indexed = width - len(tagged) > 1 and all(map(_ROW_ID.fullmatch, columns[0]))
+        indexed = width - len(tagged) > 1 and all(map(ROW_ID.fullmatch, columns[0]))
         return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged, prefixed, last)
 
 
@@ -80,11 +89,10 @@ def _guess_tab_split(sample: list[str]) -> Callable[[str], list[str]]:
 
     if 2 * sum(" \t" in line or "\t " in line for line in sample) > len(sample):
         return _between_padded_tabs
-    spaced = len(sample) > 3 and all(" " in line.strip(" ") for line in sample)
+    spaced = len(sample) > 3 and all(_SPACES_THEN_TAB.fullmatch(line) for line in sample)
     if spaced and regular(_between_blanks) == len(sample):
-        return _between_blanks  # a tab before the tag, spaces between the other columns
-    plain = partial(str.split, sep="\t")
-    return _between_tabs if regular(_between_tabs) > regular(plain) else plain
+        return _at_spaces  # a tab before the tag, spaces between the other columns
+    return _between_tabs if regular(_between_tabs) > regular(_at_tabs) else _at_tabs
 
 
 @dataclass(slots=True)
@@ -113,7 +121,7 @@ class Scanner:
         split, width, conllu = self._dialect.split, self._dialect.width, self._dialect.conllu
         block = self._block
         for number, line in enumerate(lines, block.first_line + len(block.lines)):
-            if line[:1] in _MAYBE_NO_ROW and not self._is_row(line):
+            if line[:1] in _MAYBE_NO_ROW and not (line and self._is_row(line)):
                 marker = _MARKER.match(line)
                 if marker and block.rows:
                     yield block
@@ -125,7 +133,7 @@ class Scanner:
                 ended = not line.strip(" \t")
             else:
                 cells = split(line)
-                if not conllu or cells[0].isdigit() or not _ROW_ID.fullmatch(cells[0]):
+                if not conllu or cells[0].isdigit() or not ROW_ID.fullmatch(cells[0]):
                     block.rows.append(cells if len(cells) == width else self._mended(cells, line, number))
                     block.row_lines.append(number)
                 ended = False
@@ -159,7 +167,7 @@ class Scanner:
     def _mended(self, cells: list[str], line: str, number: int) -> list[str]:
         """A row with the right number of cells. A tag that it lacks is left empty, to be refused later."""
         dialect = self._dialect
-        width, spaced = dialect.width, dialect.split is _between_blanks
+        width, spaced = dialect.width, dialect.split is _at_spaces
         extra = len(cells) - width
         if extra > 0 and not "".join(cells[width:]).strip():
             return cells[:width]

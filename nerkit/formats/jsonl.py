@@ -1,6 +1,5 @@
 """Labelled JSON: records with a text and character spans, or with lists of tokens and tags."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeGuard
@@ -106,22 +105,28 @@ def _annotated(document: Document, text: str, record: Record, problems: list[Pro
         problems.append(Problem("record without labels", "it is read as having no entities", *record[1:]))
     document, found = annotate(document, entities_of(record, text, problems), line=record.line)
     problems += found
-    if record.fields.get("_view_id") == "ner":  # Prodigy asked only whether the highlighted span is right
-        edges = [0, *(edge for entity in document.entities() for edge in entity[:2]), len(text)]
-    else:
-        edges = [
-            edge
-            for pair in _ranges(record.fields.get("unknown", []), "unknown", text, record)
-            for edge in pair
-        ]
-    edges.sort()
+    unknown = _unknown_characters(document, text, record)
     for sentence in document.sentences:
-        if edges:
-            inside = (i for i, offset in enumerate(sentence.offsets) if bisect_right(edges, offset) % 2)
+        if unknown:
+            inside = (token for token, offset in enumerate(sentence.offsets) if unknown[offset])
             sentence.unknown = sorted({*sentence.unknown, *inside}) or ()
         if len(sentence.spans) > 1:
             problems += crossing_problems(sentence, record.source)
     return document
+
+
+def _unknown_characters(document: Document, text: str, record: Record) -> bytearray | None:
+    """A flag for each character, if the record says that some tags are not known."""
+    if record.fields.get("_view_id") == "ner":  # Prodigy asked only whether the highlighted span is right
+        unknown, ranges = False, [entity[:2] for entity in document.entities()]
+    elif record.fields.get("unknown"):
+        unknown, ranges = True, _ranges(record.fields["unknown"], "unknown", text, record)
+    else:
+        return None
+    flags = bytearray([not unknown]) * len(text)
+    for start, end in ranges:
+        flags[start:end] = bytes([unknown]) * (end - start)
+    return flags
 
 
 def _own_tokens(record: Record, text: str) -> list[Sentence]:

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from nerkit import schemes
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats.columns import CONLLU_NAMES
+from nerkit.formats.columns import CONLLU_NAMES, ROW_ID
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import CONLLU, Table
 from nerkit.formats.tags import TagColumn, are_layers, read_tags
@@ -15,7 +16,6 @@ from nerkit.formats.tags import TagColumn, are_layers, read_tags
 TOKEN_NAME = re.compile(r"(word|token|form|char|character|text|wort|mot|palabra|字|词|字符|词语)s?")
 TAG_NAME = re.compile(r"(.*[ _-])?(tag|label|ner|pos|upos|entity|entities|iob2?|bio|标签)s?")
 
-_NUMBER = re.compile(r"\d+([-.]\d+)?")
 _BLANKS = {"", "_", "-"}
 _SAMPLE_ROWS = 20_000
 
@@ -23,16 +23,23 @@ _SAMPLE_ROWS = 20_000
 def find_token_column(
     columns: Sequence[Sequence[str]], names: Sequence[str] = (), taken: Sequence[int] = ()
 ) -> int:
-    """The first column that is not a count or tags."""
+    """The column with a name for tokens, or else the first that is not tags, a count or an id."""
     for index, name in enumerate(names):
         if TOKEN_NAME.fullmatch(name) and index not in taken:
             return index
     free = [index for index in range(len(columns)) if index not in taken] or [0]
     plain = [index for index in free if not holds_entities(columns[index])] or free
     for index in plain:
-        if not all(map(_NUMBER.fullmatch, set(columns[index][:_SAMPLE_ROWS]))):
+        cells = columns[index][:_SAMPLE_ROWS]
+        if not all(map(ROW_ID.fullmatch, cells)) and not (len(cells) > 10 and has_runs(cells)):
             return index
     return plain[0]
+
+
+def has_runs(cells: Sequence[str]) -> bool:
+    """Whether most cells are empty or repeat the one above, as the ids of sentences do."""
+    repeats = sum(not cell or cell == above for above, cell in pairwise(cells))
+    return 2 * repeats >= len(cells) and not all(map(schemes.is_entity_tag, cells))
 
 
 def holds_entities(cells: Sequence[str]) -> bool:
@@ -83,12 +90,16 @@ class Layout:
         """The columns that may hold tags: those with entities, or else with a tag's name, or else any."""
         table, filled = self.table, self.filled()
         with_misc = sorted({*filled, CONLLU_NAMES.index("misc")}) if table.kind == CONLLU else filled
-        entities = [
-            i for i in with_misc if self.options.task != "tokens" and holds_entities(table.columns[i])
-        ]
+        entities = [index for index in with_misc if holds_entities(table.columns[index])]
+        if self.options.task == "tokens":
+            filled, entities = [index for index in filled if index not in entities] or filled, []
         if entities or len(table.names) < len(table.columns):
             return entities or filled
         return [index for index in filled if TAG_NAME.fullmatch(table.names[index])] or filled
+
+    def is_chunks(self, index: int) -> bool:
+        """CoNLL-2003's phrase chunks stand beside its entities, and are written the same way."""
+        return "B-NP" in self.table.columns[index] or "I-NP" in self.table.columns[index]
 
     def read(self, index: int) -> TagColumn:
         if index not in self._read:
@@ -107,8 +118,9 @@ class Layout:
             return [self.read(index) for index in self.named]
         *earlier, last = self.candidates()
         tagged = [self.read(last)]
-        for outer in self.readable(reversed(earlier) if tagged[0].task == "entities" else ()):
-            if outer.index != tagged[0].index - 1 or outer.is_chunks():
+        for index in reversed(earlier) if tagged[0].task == "entities" else ():
+            beside = index == tagged[0].index - 1 and not self.is_chunks(index)
+            if not beside or not (outer := next(self.readable([index]), None)):
                 break
             if not any(tagged[0].spans):
                 self._note(

@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
@@ -25,71 +25,94 @@ def annotate(
     unknown. Sentences that an entity runs across are joined. The same is done for `shared_with`, so gold
     and predicted entities get the same tokens from two calls with the lists swapped.
     """
-    assert document.text is not None
-    text, everything = document.text, [*entities, *shared_with]
-    starts = list(chain.from_iterable(sentence.offsets for sentence in document.sentences))
-    tokens = list(chain.from_iterable(sentence.tokens for sentence in document.sentences))
-    ends = [start + len(token) for start, token in zip(starts, tokens, strict=True)]
-    unknown = [s.offsets[token] for s in document.sentences for token in s.unknown]
-
-    # The token around each edge of an entity that falls inside one.
-    severed = {
-        edge: (starts[token], ends[token])
-        for edge in chain.from_iterable(entity[:2] for entity in everything if entity.start < entity.end)
-        if (token := bisect_left(starts, edge) - 1) >= 0 and edge < ends[token]
-    }
-    if severed:
-        starts, ends = sorted([*starts, *severed]), sorted([*ends, *severed])
-        tokens = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-
-    def on_tokens(entity: Entity) -> Span:
-        first, stop = bisect_left(starts, entity.start), bisect_right(ends, entity.end)
-        return Span(first, stop, entity.label, entity.score, entity.id)
-
+    everything = [*entities, *shared_with]
+    grid = _Tokens(document, everything)
     spans: dict[tuple[int, int, str], Span] = {}
     problems = []
     for entity in entities:
-        span = on_tokens(entity)
-        cut = severed.get(entity.start) or severed.get(entity.end)
+        span = grid.span(entity)
         if span.start >= span.end:
-            fault = "empty span", "holds no text, and is left out"
+            kind, fault = "empty span", "holds no text, and is left out"
         elif spans.setdefault(span[:3], span) is not span:
-            fault = "repeated span", "is given twice, and counts once"
-        elif cut:
-            fault = OFF_EDGES, f"cuts the token {text[slice(*cut)][:60]!r}, whose rest is marked unknown"
-        elif entity[:2] != (starts[span.start], ends[span.end - 1]):
-            fault = "span with outer spaces", "is trimmed"
+            kind, fault = "repeated span", "is given twice, and counts once"
+        elif cut := grid.severed.get(entity.start) or grid.severed.get(entity.end):
+            kind, fault = OFF_EDGES, f"cuts the token {grid.quote(*cut)}, whose rest is marked unknown"
+        elif entity[:2] != (grid.starts[span.start], grid.ends[span.end - 1]):
+            kind, fault = "span with outer spaces", "is trimmed"
         else:
             continue
-        shown = f"{entity.label} {text[entity.start : entity.end][:60]!r} at {entity.start}:{entity.end}"
-        problems.append(Problem(fault[0], f"{shown} {fault[1]}", document.source, line))
+        shown = f"{entity.label} {grid.quote(*entity[:2])} at {entity.start}:{entity.end}"
+        problems.append(Problem(kind, f"{shown} {fault}", document.source, line))
 
-    doubtful = {bisect_left(starts, offset) for offset in unknown}
-    if severed:
-        held = _depths(spans.values(), len(tokens), 0)
-        cut_tokens = {edge for entity in entities for edge in entity[:2]} & severed.keys()
-        for start, end in {severed[edge] for edge in cut_tokens}:
-            doubtful.update(
-                i for i in range(bisect_left(starts, start), bisect_left(starts, end)) if not held[i]
-            )
-
-    breaks = [bisect_left(starts, sentence.offsets[0]) for sentence in document.sentences]
+    unknown = {
+        grid.at(sentence.offsets[token]) for sentence in document.sentences for token in sentence.unknown
+    }
+    if grid.severed:
+        held = _depths(spans.values(), len(grid.tokens), 0)
+        unknown.update(token for token in grid.pieces(entities) if not held[token])
+    breaks = [grid.at(sentence.offsets[0]) for sentence in document.sentences]
     if len(breaks) > 1:
-        bridged = _depths(map(on_tokens, everything), len(tokens), 1)
+        bridged = _depths(map(grid.span, everything), len(grid.tokens), 1)
         breaks = [token for token in breaks if not bridged[token]]
-    sentences = [
-        Sentence(tokens[first:stop], [], array("q", starts[first:stop]), array("i", [line]) * (stop - first))
-        for first, stop in pairwise([*breaks, len(tokens)])
-    ]
-    for first, stop, label, score, identifier in outside_in(spans.values()):
-        number = bisect_right(breaks, first) - 1
-        sentences[number].spans.append(
-            Span(first - breaks[number], stop - breaks[number], label, score, identifier)
+    return replace(document, sentences=grid.sentences(breaks, spans.values(), unknown, line)), problems
+
+
+class _Tokens:
+    """A document's tokens in one row, cut so that these entities start and end on their edges."""
+
+    def __init__(self, document: Document, entities: Iterable[Entity]) -> None:
+        assert document.text is not None
+        self.text = document.text
+        self.tokens = list(chain.from_iterable(sentence.tokens for sentence in document.sentences))
+        self.starts = list(chain.from_iterable(sentence.offsets for sentence in document.sentences))
+        self.ends = [start + len(token) for start, token in zip(self.starts, self.tokens, strict=True)]
+        # For each edge that fell inside a token, where that token was.
+        self.severed = {
+            edge: (self.starts[token], self.ends[token])
+            for edge in chain.from_iterable(entity[:2] for entity in entities if entity.start < entity.end)
+            if (token := self.at(edge) - 1) >= 0 and edge < self.ends[token]
+        }
+        if self.severed:
+            self.starts, self.ends = (
+                sorted([*self.starts, *self.severed]),
+                sorted([*self.ends, *self.severed]),
+            )
+            self.tokens = [self.text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+
+    def at(self, offset: int) -> int:
+        """The first token that starts at or after an offset."""
+        return bisect_left(self.starts, offset)
+
+    def span(self, entity: Entity) -> Span:
+        return Span(
+            self.at(entity.start), bisect_right(self.ends, entity.end), entity.label, entity.score, entity.id
         )
-    if doubtful:
-        for sentence, first in zip(sentences, breaks, strict=True):
-            sentence.unknown = [i for i in range(len(sentence.tokens)) if first + i in doubtful] or ()
-    return replace(document, sentences=sentences), problems
+
+    def quote(self, start: int, end: int) -> str:
+        return repr(self.text[start : min(end, start + 60)])
+
+    def pieces(self, entities: Iterable[Entity]) -> Iterator[int]:
+        """The pieces of the tokens that these entities cut."""
+        edges = chain.from_iterable(entity[:2] for entity in entities)
+        for start, end in {self.severed[edge] for edge in edges if edge in self.severed}:
+            yield from range(self.at(start), self.at(end))
+
+    def sentences(
+        self, breaks: list[int], spans: Iterable[Span], unknown: set[int], line: int
+    ) -> list[Sentence]:
+        sentences = []
+        for first, stop in pairwise([*breaks, len(self.tokens)]):
+            offsets, lines = array("q", self.starts[first:stop]), array("i", [line]) * (stop - first)
+            sentences.append(Sentence(self.tokens[first:stop], [], offsets, lines))
+            if unknown:
+                sentences[-1].unknown = [
+                    token - first for token in range(first, stop) if token in unknown
+                ] or ()
+        for start, end, label, score, identifier in outside_in(spans):
+            number = bisect_right(breaks, start) - 1
+            first = breaks[number]
+            sentences[number].spans.append(Span(start - first, end - first, label, score, identifier))
+        return sentences
 
 
 def _depths(spans: Iterable[Span], length: int, skip: int) -> list[int]:

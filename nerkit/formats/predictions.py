@@ -75,7 +75,7 @@ def gold_and_predicted_columns(layout: Layout) -> tuple[list[int], list[int]]:
         if len(predicted) == 2 and _may_be_mistakes(*predicted):
             return [predicted[0].index], [predicted[1].index]
         raise _no_predictions(layout, "has nested entities in its last columns, not gold and predicted tags")
-    if gold[0].is_chunks() and _labels(predicted) and not _labels(gold) & _labels(predicted):
+    if layout.is_chunks(gold[0].index) and _labels(predicted) and not _labels(gold) & _labels(predicted):
         raise _no_predictions(layout, "has chunks and entities, not gold and predicted tags")
     return _indices(gold), _indices(predicted)
 

@@ -1,6 +1,8 @@
 """Read a labelled file of any format. What the file holds decides how, and its name does not."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -23,6 +25,19 @@ _DEFAULTS = ReadOptions()
 _HEAD_LINES = 3000  # what the format and the dialect are judged by
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, so looking for cycles only slows it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_corpus(path: str | Path, options: ReadOptions = _DEFAULTS) -> Corpus:
     """The documents of a column file, CoNLL-U, CSV or JSON."""
     found = _load(path, options)
@@ -32,6 +47,7 @@ def read_corpus(path: str | Path, options: ReadOptions = _DEFAULTS) -> Corpus:
     return build_corpus(found, layout.token, layout.annotation(), options)
 
 
+@_collector_paused()
 def read_gold_and_predicted(
     path: str | Path, options: ReadOptions = _DEFAULTS, strict: bool = False
 ) -> tuple[Corpus, Corpus]:
@@ -48,6 +64,7 @@ def read_gold_and_predicted(
     return gold, _as_prediction(layout, predicted, gold, strict)
 
 
+@_collector_paused()
 def read_predictions(
     path: str | Path, gold: Corpus, options: ReadOptions = _DEFAULTS, strict: bool = False
 ) -> Corpus:

@@ -13,9 +13,14 @@ _TEXT_KEYS = ("text", "content", "sentence", "data")
 
 # An object, a list of them, or spaCy's `["text", {...}]`. A row like `{ O` or `[ -LRB- O` is none of these.
 _OPENING = re.compile(
-    r"""\s*(\[\s*)?(\{\s*(["'][^"'\s][^\t\n]*["']\s*:|\}\s*$)|\[\s*"[^\t\n]*",|\[\s*\]\s*$)"""
+    r"""\s* (\[\s*)? (
+        \{ \s* ( ["'][^"'\s][^\t\n]*["'] \s* : | \} \s* $ )
+      | \[ \s* ( "[^\t\n]*", | "[^\t\n]{1000} | \] \s* $ )
+    )""",
+    re.VERBOSE,
 )
 _LIST_OF_RECORDS = re.compile(r"\[(?=\s*[\[{\]])")
+_COMMENTS = re.compile(r"\A(\s*(# |//|```).*\n)+")
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _decoder = json.JSONDecoder(strict=False)
 
@@ -55,7 +60,8 @@ class Record(NamedTuple):
 
 
 def looks_like_json(head: str) -> bool:
-    return _OPENING.match(head) is not None
+    """A comment above JSON does not make it a column file. It is refused as bad JSON."""
+    return _OPENING.match(_COMMENTS.sub("", head)) is not None
 
 
 def parse_line(text: str, source: str, line: int) -> Record:

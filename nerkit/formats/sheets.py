@@ -4,12 +4,12 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns import DOCSTART, is_metadata, is_sure_row
-from nerkit.formats.layout import TAG_NAME, TOKEN_NAME
+from nerkit.formats.layout import TAG_NAME, TOKEN_NAME, has_runs
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table, declared_labels
 from nerkit.schemes import UNKNOWN, is_entity_tag
@@ -21,7 +21,7 @@ _SENTENCE_NAME = re.compile(
     r"(sent|sentence|satz|phrase|句子?)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|编号)?"
 )
 _DOCUMENT_NAME = re.compile(r"(doc|document|article)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|name)?")
-_ANNOTATES = re.compile(r'"?# *annotates *=(.*?)"?[,;\t]*$')
+_ANNOTATES = re.compile(r'"?# *annotates *[=:](.*?)"?[,;\t]*$')
 _QUOTED = re.compile(r'"([^"]|"")*"')
 _TITLE_ROWS = 10
 _SAMPLE_ROWS = 300
@@ -79,7 +79,7 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
             break
         if (usual or (given and given <= set(names))) and names[0] != "#":
             return line
-        if sum(map(bool, row)) == widest and not row[0].startswith("#"):
+        if any(row) and sum(map(bool, row)) == widest and not row[0].startswith("#"):
             break
     return 0
 
@@ -103,7 +103,7 @@ def read_sheet(lines: list[str], sheet: Sheet, source: str) -> Table:
         sentence_id is None
         and document_id != 0
         and width > 2
-        and _has_runs([row[0] for row in sample if any(row)])
+        and has_runs([row[0] for row in sample if any(row)])
     ):
         sentence_id = 0
     table.ids = [column for column in (sentence_id, document_id) if column is not None]
@@ -135,6 +135,9 @@ def read_sheet(lines: list[str], sheet: Sheet, source: str) -> Table:
         elif sentence_id is None:
             end_sentence()
     end_sentence()
+    for cells in table.columns:
+        if padded := {cell: cell.strip(" ") for cell in set(cells) if cell != cell.strip(" ") != ""}:
+            cells[:] = map(padded.get, cells, cells)
     return table
 
 
@@ -164,9 +167,3 @@ def _rows(lines: list[str], sheet: Sheet, width: int, source: str) -> Iterator[t
 
 def _id_column(names: Sequence[str], pattern: re.Pattern[str]) -> int | None:
     return next((index for index, name in enumerate(names) if pattern.fullmatch(name)), None)
-
-
-def _has_runs(cells: Sequence[str]) -> bool:
-    """Whether most cells are empty or repeat the one above, as sentence ids do."""
-    repeats = sum(not cell or cell == above for above, cell in pairwise(cells))
-    return 2 * repeats >= len(cells) and not all(map(is_entity_tag, cells))

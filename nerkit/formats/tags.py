@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from functools import cache
+from itertools import chain, count, pairwise
 
 from nerkit import schemes
 from nerkit.documents import Corpus, Document, Sentence, Span, Task, layers, outside_in
@@ -27,10 +28,6 @@ class TagColumn:
     def labels(self) -> set[str]:
         return {span.label for span in chain.from_iterable(self.spans)}
 
-    def is_chunks(self) -> bool:
-        """CoNLL-2003's phrase chunks, which stand beside its entities and are written the same way."""
-        return "NP" in self.labels()
-
 
 def read_tags(
     table: Table,
@@ -47,34 +44,54 @@ def read_tags(
     meanings = None if task == "tokens" else schemes.interpret(counts)
     if meanings is None and task == "entities":
         meanings = schemes.unprefixed(counts)
-    column = TagColumn(index, "tokens", "")
-    partial = schemes.UNKNOWN in counts and (meanings is not None or not _is_punctuation_tag(tags, tokens))
-
-    if meanings is not None:
-        if odd := next((tag for tag in counts if tag not in meanings), None):
-            row = tags.index(odd)
-            message = f"{odd!r}, on {tokens[row]!r}, is not a tag like the others in column {index + 1}"
-            raise NerkitError(f"{message}; write O, or a prefix and a label", table.source, table.lines[row])
-        column.task, column.scheme = "entities", schemes.detect(tags, meanings)
-        prefixed = any(tag != meaning.label for tag, meaning in meanings.items() if meaning)
-        if gold and prefixed and column.scheme in ("io", "iob1") and gold.scheme not in ("io", "iob1"):
-            column.scheme = "bio"
-
-    for number, (start, stop) in enumerate(table.sentences()):
-        sentence = tags[start:stop]
-        if partial and schemes.UNKNOWN in sentence:
-            column.unknown[number] = [i for i, tag in enumerate(sentence) if tag == schemes.UNKNOWN]
-        if meanings is None:
-            unknown = schemes.UNKNOWN if partial else None
-            column.spans.append([Span(i, i + 1, tag) for i, tag in enumerate(sentence) if tag != unknown])
-            continue
-        spans, illegal = schemes.decode(sentence, meanings, column.scheme, strict)
+    if meanings is None:
+        return _token_labels(table, index, tags, tokens)
+    if odd := next((tag for tag in counts if tag not in meanings), None):
+        row = tags.index(odd)
+        message = f"{odd[:60]!r}, on {tokens[row][:60]!r}, is not a tag like the others in column {index + 1}"
+        raise NerkitError(f"{message}; write O, or a prefix and a label", table.source, table.lines[row])
+    column = TagColumn(index, "entities", "")
+    if strays := {tag for tag, meaning in meanings.items() if meaning and meaning.label == schemes.OUTSIDE}:
+        meanings |= dict.fromkeys(strays)
+        rows = ((tag, line) for tag, line in zip(tags, table.lines, strict=True) if tag in strays)
+        column.problems += [
+            Problem("stray tag", f"{tag} is read as O", table.source, line) for tag, line in rows
+        ]
+    column.scheme = schemes.detect(tags, meanings)
+    prefixed = any(tag != meaning.label for tag, meaning in meanings.items() if meaning)
+    if gold and prefixed and column.scheme in ("io", "iob1") and gold.scheme not in ("io", "iob1"):
+        column.scheme = "bio"
+    if schemes.UNKNOWN in counts:
+        column.unknown = _unknown(table, tags)
+    for start, stop in table.sentences():
+        spans, illegal = schemes.decode(tags[start:stop], meanings, column.scheme, strict)
         column.spans.append(spans)
         for position, previous, tag in illegal:
             row = start + position
             message = f"{tag} cannot follow {previous} in {column.scheme.upper()}, at {tokens[row]!r}"
             column.problems.append(Problem(ILLEGAL, message, table.source, table.lines[row]))
     return column
+
+
+def _token_labels(table: Table, index: int, tags: list[str], tokens: list[str]) -> TagColumn:
+    @cache  # spans cannot change, so sentences share them
+    def span(position: int, tag: str) -> Span:
+        return Span(position, position + 1, tag)
+
+    column = TagColumn(index, "tokens", "")
+    column.spans = [list(map(span, count(), tags[start:stop])) for start, stop in table.sentences()]
+    if schemes.UNKNOWN in tags and not _is_punctuation_tag(tags, tokens):
+        column.unknown = _unknown(table, tags)
+        column.spans = [[one for one in spans if one.label != schemes.UNKNOWN] for spans in column.spans]
+    return column
+
+
+def _unknown(table: Table, tags: list[str]) -> dict[int, list[int]]:
+    return {
+        number: [position for position, tag in enumerate(tags[start:stop]) if tag == schemes.UNKNOWN]
+        for number, (start, stop) in enumerate(table.sentences())
+        if schemes.UNKNOWN in tags[start:stop]
+    }
 
 
 def _cleaned(table: Table, index: int, token: int, names: Sequence[str]) -> list[str]:
@@ -94,7 +111,7 @@ def _cleaned(table: Table, index: int, token: int, names: Sequence[str]) -> list
             clean[raw] = named[tag] if numbered else tag
             continue
         row = tags.index(raw)
-        raise NerkitError(f"{table.columns[token][row]!r} {fault}", table.source, table.lines[row])
+        raise NerkitError(f"{table.columns[token][row][:60]!r} {fault}", table.source, table.lines[row])
     return tags if all(raw == tag for raw, tag in clean.items()) else list(map(clean.__getitem__, tags))
 
 

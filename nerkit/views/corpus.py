@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -12,6 +11,7 @@ from rich.text import Text
 from nerkit.documents import Corpus
 from nerkit.errors import Problem
 from nerkit.preparation import FileSummary, Report, Size
+from nerkit.views.highlight import visible
 
 _LABELS_SHOWN = 40
 
@@ -19,7 +19,7 @@ _LABELS_SHOWN = 40
 def layout_line(file: Corpus | FileSummary) -> str:
     """How a file was read."""
     scheme = f"; {file.scheme.upper()} tags" if file.scheme else ""
-    return _printable(f"{file.source}: {file.layout}{scheme}")
+    return visible(f"{file.source}: {file.layout}{scheme}")
 
 
 def problem_lines(problems: Iterable[Problem], examples: int = 5) -> list[str]:
@@ -30,7 +30,7 @@ def problem_lines(problems: Iterable[Problem], examples: int = 5) -> list[str]:
     lines = []
     for kind, found in kinds.items():
         lines.append(f"{kind}: {len(found):,}")
-        lines += [f"  {_printable(str(problem))}" for problem in found[:examples]]
+        lines += [f"  {visible(str(problem))}" for problem in found[:examples]]
         if len(found) > examples:
             lines.append(f"  and {len(found) - examples:,} more, which `nerkit preprocess --json` lists")
     return lines
@@ -40,15 +40,15 @@ def print_report(report: Report, stream: TextIO) -> None:
     console = Console(file=stream, highlight=False)
     for file in report.files:
         console.print(Text(layout_line(file)), soft_wrap=True)
-    console.print(_sizes(report))
-    if report.total.labels:
-        console.print(_labels(report))
+    for table in (_sizes(report), *[_labels(report)] * bool(report.total.labels)):
+        console.print("", table)
+    console.print()
     for line in problem_lines(report.problems) or ["No problems found."]:
         heading = report.problems and not line.startswith(" ")
         console.print(Text(line, "bold yellow" if heading else ""), soft_wrap=True)
     if report.written:
         names = ", ".join(path.name for path in report.written)
-        console.print(Text("\n" + _printable(f"Wrote {names} to {report.written[0].parent}")), soft_wrap=True)
+        console.print(Text("\n" + visible(f"Wrote {names} to {report.written[0].parent}")), soft_wrap=True)
 
 
 def _parts(report: Report) -> dict[str, Size]:
@@ -77,15 +77,10 @@ def _labels(report: Report) -> Table:
 
 
 def _table(corner: str, heads: Sequence[str], rows: Iterable[tuple[str, Sequence[int]]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 3), header_style="dim")
     table.add_column(corner, overflow="fold")
     for head in heads:
         table.add_column(head, justify="right", no_wrap=True)
     for name, counts in rows:
-        table.add_row(Text(_printable(name)), *(f"{count:,}" for count in counts))
+        table.add_row(Text(visible(name)), *(f"{count:,}" for count in counts))
     return table
-
-
-def _printable(text: str) -> str:
-    """Escape codes in users' labels and file names are shown, not obeyed."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)

@@ -46,3 +46,7 @@ def test_a_misspelt_declaration_is_reported(check):
 
 def test_lost_sentence_breaks_are_reported(check):
     assert [kind for kind, _, _ in check(PLACES + "and O\n" * 4000)] == ["very long sentence"]
+
+
+def test_labels_that_differ_only_in_case_are_reported(check):
+    assert ("similar labels", 16) in [problem[:2] for problem in check(PLACES + "Bergen B-loc\n")]

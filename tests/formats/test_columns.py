@@ -134,6 +134,15 @@ def test_an_illegal_sequence_is_repaired_and_located(read, shown):
     assert str(corpus.problems[0]).endswith("data.txt:4: I-LOC cannot follow O in BIO, at 'Oslo'")
 
 
+def test_a_prefix_on_o_is_not_an_entity(read, shown):
+    corpus = read("Al B-PER\nleft B-O\n")
+    assert (shown(corpus), kinds(corpus)) == (["[Al:PER] left"], [("stray tag", 2)])
+
+
+def test_a_column_of_document_names_is_not_taken_for_the_tokens(read, shown):
+    assert shown(read(rows("news/17 {i} {0} {1}") + "\n" + rows("news/18 {i} {0} {1}"))) == SHOWN * 2
+
+
 def test_parts_of_speech_label_single_tokens(read, shown):
     corpus = read("# note = x\nBig ADJ\ndogs NOUN\n# #\ncats NOUN\n? ?\n")
     assert corpus.task == "tokens"
@@ -153,7 +162,7 @@ def test_a_question_mark_is_an_unknown_tag(read, tags):
 
 def test_a_declaration_holds_until_the_next(read):
     corpus = read(
-        "# annotates = PER LOC\na O\n\nb O\n\n# annotates = Job Title, ORG\nc O\n\n# annotates = *\nd B-X\n"
+        "# annotates = PER LOC\na O\n\nb O\n\n#annotates: Job Title, ORG\nc O\n\n# annotates = *\nd B-X\n"
     )
     declared = [document.annotates for document in corpus.documents]
     assert declared == [{"PER", "LOC"}, {"PER", "LOC"}, {"Job Title", "ORG"}, None]

@@ -175,3 +175,8 @@ def test_a_bad_record_is_refused_with_its_line(read, line, message):
 def test_records_without_labels_are_refused(read, records, message):
     with pytest.raises(NerkitError, match=message):
         read(records)
+
+
+def test_json_below_a_comment_is_not_read_as_columns(read):
+    with pytest.raises(NerkitError, match=":1: this record is not valid JSON"):
+        read("// exported today\n" + json.dumps(RECORDS["nerkit"]))

@@ -28,7 +28,7 @@ def test_gzip_files_are_unpacked(saved):
 
 def test_a_pipe_gives_each_line_as_it_comes(monkeypatch):
     reading, writing = os.pipe()
-    with open(reading, "rb") as source, open(writing, "wb", buffering=0) as sink:
+    with os.fdopen(reading, "rb") as source, os.fdopen(writing, "wb", buffering=0) as sink:
         monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=source))
         batches = line_batches("-")
         sink.write(b"one\ntw")

@@ -30,7 +30,7 @@ def tagged(path, depth=1):
 
 
 def arriving(monkeypatch, lines, size):
-    """Standard input that brings `size` lines at a time. The list that is returned holds those not yet read."""
+    """Standard input that brings `size` lines at a time. Those not yet read are returned."""
     waiting = list(lines)
 
     def batches(path, encoding):
