@@ -1,5 +1,6 @@
 """A table's columns of tags as spans, and the corpus that they make."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from nerkit.formats.table import Table
 
 ILLEGAL = "illegal transition"
 CROSSING = "crossing spans"
+
+_INLINE = re.compile(r"(O|[BI]-\S+)( (O|[BI]-\S+))+|[^\s-]{2,}/(O|[BI]-\S+)")  # `B-PER O` or `left/O`
 
 
 @dataclass(slots=True)
@@ -103,6 +106,8 @@ def _cleaned(table: Table, index: int, token: int, names: Sequence[str]) -> list
     for raw, tag in clean.items():
         if not tag:
             fault = f"has no tag in column {index + 1}; give it one, or ? if it is not known"
+        elif _INLINE.fullmatch(tag):
+            fault = f"has the tag {tag[:60]!r}, as if a line held a sentence; put one token on each line"
         elif numbered and tag not in named:
             fault = (
                 f"has the number {tag} for a tag; list the names in order, as in --tag-names O,B-PER,I-PER"

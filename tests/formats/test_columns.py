@@ -111,6 +111,8 @@ def test_ragged_rows_are_read_and_reported(read, shown):
         ("a O\nb B-X O\nc O\n", ":2: this row has 3 columns"),
         ("one\ntwo\n", ":1: only one column"),
         ("Dana lives in Oslo .\nShe likes it .\nIt is cold there , too .\n", "not a table of tags"),
+        ("Al left\tB-PER O\n", ":1: .*one token on each line"),
+        ("Al/B-PER left/O\n", ":1: .*one token on each line"),
         ("a 0\nb 1\n", "--tag-names"),
         ("\n# nothing\n\n", "no labelled sentences"),
         ("", "no labelled sentences"),
