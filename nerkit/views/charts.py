@@ -27,8 +27,8 @@ class Point(NamedTuple):
 
 
 def learning_curve(history: Sequence[Mapping[str, float]], measure: str) -> str:
-    """The dev score of each epoch, with the best one drawn larger."""
-    best = max(history, key=lambda epoch: epoch["dev"])
+    """The dev score of each epoch, with the one that was kept drawn larger."""
+    best = max(reversed(history), key=lambda epoch: epoch["dev"])
     points = [
         Point(
             epoch["epoch"],

@@ -1,7 +1,7 @@
 """What nerkit's HTML pages share, and the page of `nerkit tag`. A page is one file and fetches nothing."""
 
 import html
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from nerkit.documents import Document, Entity
@@ -44,10 +44,9 @@ def marked(text: str, entities: Iterable[Entity], wrong: Container[Entity] = ())
     return "".join(parts)
 
 
-def tagged_page(documents: Iterable[Document]) -> Iterator[str]:
-    """A page with a paragraph for each document that is not blank, written as the documents arrive."""
-    yield opening("Entities")
-    for document in map(with_text, documents):
-        if document.text and not document.text.isspace():
-            yield f'<p class="text" dir="auto">{marked(document.text, document.entities())}</p>\n'
-    yield CLOSING
+def paragraph(document: Document) -> str:
+    """A tagged document, to go between `opening` and `CLOSING`. A blank one gives nothing."""
+    document = with_text(document)
+    if not document.text or document.text.isspace():
+        return ""
+    return f'<p class="text" dir="auto">{marked(document.text, document.entities())}</p>\n'

@@ -58,7 +58,9 @@ def _cards(evaluation: Evaluation) -> Iterator[str]:
     if evaluation.history:
         curve = charts.learning_curve(evaluation.history, evaluation.measure)
         yield _card(
-            "Learning curve", curve, "The score on the dev data of training. The large point is the best."
+            "Learning curve",
+            curve,
+            "The score on the dev data of training. The large point is the epoch kept.",
         )
     if evaluation.bins:
         note = "Points under the dashed line are too confident. Larger points hold more predictions."

@@ -1,29 +1,23 @@
 import re
-from itertools import islice, repeat
 
 from nerkit.documents import Document, Sentence, Span
-from nerkit.views.page import tagged_page
-
-
-def body(*documents):
-    return "".join(tagged_page(documents)).partition("<body>")[2]
+from nerkit.views.page import paragraph
 
 
 def test_an_inner_entity_is_a_mark_inside_a_mark():
     sentence = Sentence(list("北京大学"), [Span(0, 4, "ORG", 0.876), Span(0, 2, "LOC")])
-    plain = re.sub(r' style="[^"]*"', "", body(Document([sentence])))
+    plain = re.sub(r' style="[^"]*"', "", paragraph(Document([sentence])))
     assert (
         '<mark title="score 0.88"><mark>北京<small>LOC</small></mark>大学<small>ORG</small></mark>' in plain
     )
 
 
 def test_markup_in_text_labels_and_ids_stays_text():
-    page = body(Document([Sentence(["<script>", "&amp;"], [Span(0, 1, '"><img>', None, "<b>")])]))
+    page = paragraph(Document([Sentence(["<script>", "&amp;"], [Span(0, 1, '"><img>', None, "<b>")])]))
     assert set(re.findall(r"<(\w+)", page)) == {"p", "mark", "small"}
     assert "&lt;script&gt;" in page
     assert "&amp;amp;" in page
 
 
-def test_the_page_is_written_as_documents_arrive():
-    endless = repeat(Document([Sentence(["Hello"])]))
-    assert "".join(islice(tagged_page(endless), 3)).count("Hello") == 2
+def test_a_blank_document_leaves_no_paragraph():
+    assert paragraph(Document([], " \n")) == ""
