@@ -108,7 +108,9 @@ class Lattice:
         advance = self._advance(np.stack([self.transitions.T, self.transitions])[:, :EDGE].astype(np.float64))
         messages = np.empty_like(scores[:, :, :EDGE])
         with np.errstate(divide="ignore"):
-            for previous, current, message in zip(scores[:-1], scores[1:, :, :EDGE], messages[1:], strict=True):
+            for previous, current, message in zip(
+                scores[:-1], scores[1:, :, :EDGE], messages[1:], strict=True
+            ):
                 message[:] = advance(previous)
                 current += message
         return messages[self._step, 0, :, self._lane], messages[::-1][self._step, 1, :, self._lane]

@@ -66,7 +66,9 @@ def load(folder: Path) -> Model:
     with damage_reported(folder):
         manifest = json.loads(_read(folder, MANIFEST))
         if manifest["nerkit_format"] != FORMAT:
-            found = f"this model has format {manifest['nerkit_format']!r} and this nerkit reads format {FORMAT}"
+            found = (
+                f"this model has format {manifest['nerkit_format']!r} and this nerkit reads format {FORMAT}"
+            )
             raise NerkitError(f"{found}; upgrade nerkit", folder)
         parts = {part: _read_part(folder, part, manifest["checksums"][part]) for part in _PARTS}
         settings, tokenizer = Settings(**manifest["settings"]), Tokenizer(**manifest["tokenizer"])
@@ -183,4 +185,6 @@ def _featurizer(arrays: dict[str, Array], settings: Settings, tokenizer: Tokeniz
         table, pieces = arrays[f"{name}.table"], arrays.get(f"{name}.tokenizer")
         vectors.append(WordVectors(index(name), table) if pieces is None else SubwordVectors(pieces, table))
     lexicon = Lexicon(index("lexicon")) if "lexicon.keys" in arrays else None
-    return Featurizer(tokenizer.unit == "character", settings.shapes, tuple(vectors), lexicon, index("vocabulary"))
+    return Featurizer(
+        tokenizer.unit == "character", settings.shapes, tuple(vectors), lexicon, index("vocabulary")
+    )

@@ -32,11 +32,11 @@ class Grid:
         return cls(*_pack(starts_of(lengths), lengths, len(lengths)))
 
     @classmethod
-    def windowed(cls, lengths: Array, max_lanes: int) -> "Grid":
-        """Pack sentences, the long ones as overlapping windows."""
+    def windowed(cls, lengths: Array, max_lanes: int, multiple: int = 1) -> "Grid":
+        """Pack sentences, the long ones as overlapping windows. Both sides are rounded to a `multiple`."""
         is_long = lengths > WINDOW_CORE + 2 * WINDOW_MARGIN
         if not is_long.any():
-            return cls(*_pack(starts_of(lengths), lengths, max_lanes))
+            return cls(*_pack(starts_of(lengths), lengths, max_lanes, multiple))
         counts = np.where(is_long, -(-lengths // WINDOW_CORE), 1)
         sentence = owners(counts)
         length = lengths[sentence]
@@ -44,20 +44,22 @@ class Grid:
         core_end = np.where(is_long[sentence], np.minimum(core + WINDOW_CORE, length), length)
         start = np.maximum(core - WINDOW_MARGIN, 0)
         sizes = np.minimum(core_end + WINDOW_MARGIN, length) - start
-        tokens, cells = _pack(starts_of(lengths)[sentence] + start, sizes, max_lanes)
+        tokens, cells = _pack(starts_of(lengths)[sentence] + start, sizes, max_lanes, multiple)
         return cls(tokens, cells[ranges(starts_of(sizes) + core - start, core_end - core)])
 
 
-def _pack(starts: Array, lengths: Array, max_lanes: int) -> tuple[Array, Array]:
+def _pack(starts: Array, lengths: Array, max_lanes: int, multiple: int = 1) -> tuple[Array, Array]:
     """Give each run of tokens, longest first, to the lane that is shortest so far."""
     sizes = lengths + 1
     lanes = min(int(sizes.sum() // sizes.max()), max_lanes)
+    lanes = lanes // multiple * multiple or lanes
     order = np.argsort(-sizes, kind="stable")
     free = list(range(lanes, 2 * lanes))  # a heap of each lane's next cell; step 0 is a gap
     first_cells = np.empty_like(order)
     first_cells[order] = [heapq.heapreplace(free, free[0] + size) for size in (sizes[order] * lanes).tolist()]
     positions = ranges(np.zeros_like(lengths), lengths)
     cells = first_cells.repeat(lengths) + positions * lanes
-    tokens = np.full((max(free) // lanes, lanes), -1)
+    steps = max(free) // lanes
+    tokens = np.full((steps + -steps % multiple, lanes), -1)
     tokens.ravel()[cells] = starts.repeat(lengths) + positions
     return tokens, cells

@@ -72,9 +72,12 @@ class SubwordVectors:
     def _pieces(self, words: Spellings) -> tuple[Array, Array]:
         """The pieces of all words, end to end, and how many each word has."""
         # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
-        plain = [word.title() if len(word) > 3 and word.isupper() else word[:48] for word in words.words]
+        plain = [word[:48].encode(errors="replace").decode() for word in words.words]
+        plain = [word.title() if len(word) > 3 and word.isupper() else word for word in plain]
         encoding = self._splitter.encode(plain, is_pretokenized=True, add_special_tokens=False)
-        return np.array(encoding.ids, int), np.bincount(np.array(encoding.word_ids, int), minlength=len(plain))
+        return np.array(encoding.ids, int), np.bincount(
+            np.array(encoding.word_ids, int), minlength=len(plain)
+        )
 
     def covers(self, words: Spellings) -> Array:
         """Every word has a vector, but only a word of one piece has its own."""

@@ -44,7 +44,9 @@ def _graphs(network: Network) -> dict[str, GraphProto]:
     mixer = _traced(network.context, token, "mixed")
     sentences = compose.merge_graphs(mixer, recurrence_graph(network.lstm, heads), [("mixed", "inputs")])
     if network.memory:
-        recall = {f"token_{name}": torch.zeros(len(feed.words), head.out_features) for name, head in heads.items()}
+        recall = {
+            f"token_{name}": torch.zeros(len(feed.words), head.out_features) for name, head in heads.items()
+        }
         memory = _traced(network.memory, recall | {"groups": feed.groups, "others": feed.others}, "corrected")
         sentences = compose.merge_graphs(sentences, memory, [(name, f"token_{name}") for name in heads])
     return {"words": _traced(network.words, word, "encoded"), "sentences": sentences}

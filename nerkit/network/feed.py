@@ -51,7 +51,9 @@ class Feeder:
     def __getitem__(self, sentences: slice) -> Feed:
         tokens, lengths = self.tokens(sentences), self._batch.lengths[sentences]
         distinct, words = np.unique(self._batch.tokens[tokens], return_inverse=True)
-        grid = Grid.windowed(lengths, len(lengths))
+        # On a CPU, torch compiles kernels for each new shape, so sizes are rounded to leave few shapes.
+        distinct = np.pad(distinct, (0, -len(distinct) % 32))
+        grid = Grid.windowed(lengths, len(lengths), multiple=4)
         arrays = (
             self._words.rows[distinct].astype(np.int64),
             self._words.vectors[distinct],

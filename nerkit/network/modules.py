@@ -27,7 +27,7 @@ class Network(nn.Module):
         self.words = WordEncoder(word_width, model)
         self.context = ContextMixer(context_width, self.words.width)
         self.lstm = GridLSTM(self.words.width, settings.hidden)
-        self.output = nn.Linear(2 * settings.hidden, emissions)
+        self.output = Linear(2 * settings.hidden, emissions)
         self.memory = Memory(2 * settings.hidden, emissions) if settings.memory else None
         self.crf = CRF(model.tagset, model.layers, settings.crf)
 
@@ -69,6 +69,16 @@ class WordEncoder(nn.Module):
         return self.project(self.dropout(torch.cat([embeddings, vectors, *spelling], dim=1)))
 
 
+class Linear(nn.Linear):
+    """On a CPU, torch compiles a kernel for each new shape. Rounding the rows up leaves few shapes."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(input)
+        rows = input.shape[-2]
+        return super().forward(nn.functional.pad(input, (0, 0, 0, -rows % 64)))[..., :rows, :]
+
+
 class FastDropout(nn.Module):
     def __init__(self, rate: float) -> None:
         super().__init__()
@@ -98,7 +108,7 @@ class ContextMixer(nn.Module):
 
     def __init__(self, context_width: int, width: int) -> None:
         super().__init__()
-        self.project = nn.Linear(context_width, width, bias=False) if context_width else None
+        self.project = Linear(context_width, width, bias=False) if context_width else None
 
     def forward(self, words: Tensor, embeddings: Tensor, vectors: Tensor) -> Tensor:
         if self.project is not None:
@@ -127,8 +137,8 @@ class Memory(nn.Module):
 
     def __init__(self, width: int, emissions: int) -> None:
         super().__init__()
-        self.notes = nn.Linear(width, 2 * MEMORY_WIDTH)
-        self.correct = nn.Linear(MEMORY_WIDTH, emissions)
+        self.notes = Linear(width, 2 * MEMORY_WIDTH)
+        self.correct = Linear(MEMORY_WIDTH, emissions)
 
     def forward(self, emissions: Tensor, notes: Tensor, groups: Tensor, others: Tensor) -> Tensor:
         """Each token writes a note for itself and one for the `others` of its group, and reads their mean."""

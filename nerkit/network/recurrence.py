@@ -50,7 +50,9 @@ class _Graph:
         return helper.make_graph(self.nodes, self.name, ends[0], ends[1], self.constants)
 
     def _constant(self, value: Array) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value), f"{self.name}.c{len(self.constants)}"))
+        self.constants.append(
+            numpy_helper.from_array(np.asarray(value), f"{self.name}.c{len(self.constants)}")
+        )
         return self.constants[-1].name
 
 
@@ -97,4 +99,6 @@ def _step(lstm: nn.LSTM, suffix: str) -> GraphProto:
     cell = graph.add("Mul", graph.add("Add", kept, admitted), "is_token")
     state = graph.to_bytes(graph.add("Mul", graph.add("Sigmoid", reveal), graph.add("Tanh", cell)))
     inputs = {"state": (_BYTE, 2), "cell": (_FLOAT, 2), "x": (_BYTE, 2), "is_token": (_FLOAT, 2)}
-    return graph.finish(inputs, {state: (_BYTE, 2), cell: (_FLOAT, 2), graph.add("Identity", state): (_BYTE, 2)})
+    return graph.finish(
+        inputs, {state: (_BYTE, 2), cell: (_FLOAT, 2), graph.add("Identity", state): (_BYTE, 2)}
+    )

@@ -23,14 +23,18 @@ class Decoder:
         transitions = np.where(model.weights["crf.forbidden"], -np.inf, model.weights["crf.transitions"])
         self._transitions = transitions / model.temperature
 
-    def find(self, documents: Sequence[Document], scores: bool, constrained: bool = False) -> list[list[Span]]:
+    def find(
+        self, documents: Sequence[Document], scores: bool, constrained: bool = False
+    ) -> list[list[Span]]:
         """The spans of each sentence. If `constrained`, those that the sentences bring are kept as they are."""
         sentences = list(sentences_of(documents))
         if not sentences:
             return []
         if len(sentences[0].columns) != len(self.model.extra_columns):
             columns = ", ".join(map(str, self.model.extra_columns)) or "none"
-            raise NerkitError(f"this model reads extra columns ({columns}); give it a CoNLL file that has them")
+            raise NerkitError(
+                f"this model reads extra columns ({columns}); give it a CoNLL file that has them"
+            )
         batch = Batch.of(documents)
         if not self.model.featurizer.by_character or max(map(len, batch.words)) == 1:
             return self._decode(documents, batch, scores, constrained, None)

@@ -47,7 +47,9 @@ class Engine:
             passages = batch.passages.repeat(batch.lengths)
             inputs["groups"], inputs["others"] = memory_groups(keys[batch.tokens], passages)
         grid = Grid.windowed(batch.lengths, _LANES)
-        return self._sentences(words=words.take(batch.tokens, axis=0), grid=grid.tokens, cells=grid.cells, **inputs)
+        return self._sentences(
+            words=words.take(batch.tokens, axis=0), grid=grid.tokens, cells=grid.cells, **inputs
+        )
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)

@@ -23,12 +23,16 @@ class Augmenter:
 
     def __call__(self, document: Document, rng: random.Random) -> list[Document]:
         swaps: dict[tuple[str, Name], Name] = {}  # a name is swapped in the whole document, or not at all
-        sentences = [self._recased(self._swapped(sentence, swaps, rng), rng) for sentence in document.sentences]
+        sentences = [
+            self._recased(self._swapped(sentence, swaps, rng), rng) for sentence in document.sentences
+        ]
         if self._settings.memory and rng.random() >= _ALONE:
             return [replace(document, sentences=sentences)]
         return [Document([sentence], annotates=document.annotates) for sentence in sentences]
 
-    def _swapped(self, sentence: Sentence, swaps: dict[tuple[str, Name], Name], rng: random.Random) -> Sentence:
+    def _swapped(
+        self, sentence: Sentence, swaps: dict[tuple[str, Name], Name], rng: random.Random
+    ) -> Sentence:
         if not self._settings.swap or not _can_swap(sentence):
             return sentence
         tokens: list[str] = []
@@ -36,7 +40,9 @@ class Augmenter:
         for start, end, label, *_ in sentence.spans:
             name = tuple(sentence.tokens[start:end])
             if (label, name) not in swaps:
-                swaps[label, name] = rng.choice(self._names[label]) if rng.random() < self._settings.swap else name
+                swaps[label, name] = (
+                    rng.choice(self._names[label]) if rng.random() < self._settings.swap else name
+                )
             tokens += sentence.tokens[copied:start]
             spans.append(Span(len(tokens), len(tokens) + len(swaps[label, name]), label))
             tokens += swaps[label, name]

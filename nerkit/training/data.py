@@ -51,7 +51,9 @@ class Data:
     def checksum(self) -> int:
         checksum = 0
         for sentence in sentences_of([*self.train, *self.dev]):
-            checksum = zlib.crc32(ascii((sentence.tokens, sentence.spans, sentence.columns)).encode(), checksum)
+            checksum = zlib.crc32(
+                ascii((sentence.tokens, sentence.spans, sentence.columns)).encode(), checksum
+            )
         return checksum
 
 

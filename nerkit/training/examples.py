@@ -45,7 +45,9 @@ class Examples:
         shards = -(-self.tokens // _SHARD_TOKENS)
         order = rng.sample(self._passages, len(self._passages))
         for number in range(shards):
-            documents = [varied for passage in order[number::shards] for varied in self._augment(passage, rng)]
+            documents = [
+                varied for passage in order[number::shards] for varied in self._augment(passage, rng)
+            ]
             rng.shuffle(documents)
             for step in self._steps(documents, noise) if documents else ():
                 yield step._replace(done=(number + step.done) / shards)
@@ -77,7 +79,9 @@ def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tupl
     tagset, starts, tokens = model.tagset, starts_of(lengths), int(lengths.sum())
     sentences = list(sentences_of(documents))
     nested = [layers(sentence.spans)[0] for sentence in sentences]
-    unknown = [start + token for start, sentence in zip(starts, sentences, strict=True) for token in sentence.unknown]
+    unknown = [
+        start + token for start, sentence in zip(starts, sentences, strict=True) for token in sentence.unknown
+    ]
     for_o = {labels: tagset.unannotated(labels) for labels in {document.annotates for document in documents}}
     may_be = np.array([for_o[document.annotates] for document in documents for _ in document.sentences])
     may_be = may_be.repeat(lengths, axis=0)

@@ -106,7 +106,9 @@ class RowAdam(torch.optim.Optimizer):
         moments[:, 0] += gradient.square().mean(dim=1)
         moments[:, 1] += 1
         state["moments"].index_copy_(0, rows, moments)
-        table.index_add_(0, rows, gradient * (moments[:, 1:] / (moments[:, :1] + 1e-7)).sqrt(), alpha=-group["lr"])
+        table.index_add_(
+            0, rows, gradient * (moments[:, 1:] / (moments[:, :1] + 1e-7)).sqrt(), alpha=-group["lr"]
+        )
 
 
 def choose_device(name: str) -> torch.device:

@@ -23,7 +23,9 @@ from nerkit.training.learner import Learner
 from nerkit.training.store import Checkpoint, Store
 
 
-def fit(model: Model, learner: Learner, examples: Examples, data: Data, store: Store, tell: Listener) -> Model:
+def fit(
+    model: Model, learner: Learner, examples: Examples, data: Data, store: Store, tell: Listener
+) -> Model:
     """Train to the last epoch, and return the model of the best one."""
     settings, run = model.settings, f"{data.checksum()} {model.settings} {learner.network}"
     history = []
@@ -56,7 +58,9 @@ def predictions(decoder: Decoder, documents: Sequence[Document], scores: bool = 
 
 def dev_score(decoder: Decoder, dev: Sequence[Document]) -> float:
     gold = list(sentences_of(dev))
-    predicted = [truth.with_spans(spans) for truth, spans in zip(gold, predictions(decoder, dev), strict=True)]
+    predicted = [
+        truth.with_spans(spans) for truth, spans in zip(gold, predictions(decoder, dev), strict=True)
+    ]
     return f1(gold, predicted, (document.annotates for document in dev for _ in document.sentences))
 
 

@@ -19,7 +19,13 @@ from nerkit.formats.sources import line_batches
 from nerkit.formats.vector_files import Block, vector_blocks
 
 _PCA_SAMPLE = 40_000
-_EMBEDDING_NAMES = ("word_embeddings.weight", "embed_tokens.weight", "wte.weight", "shared.weight", "embeddings")
+_EMBEDDING_NAMES = (
+    "word_embeddings.weight",
+    "embed_tokens.weight",
+    "wte.weight",
+    "shared.weight",
+    "embeddings",
+)
 
 
 def load_vectors(source: str | Path, corpus: Spellings, settings: Settings, encoding: str) -> Vectors:
@@ -49,7 +55,9 @@ def _word_vectors(blocks: Iterator[Block], corpus: Spellings, settings: Settings
         lower_keys.append(hashed(spellings.lower[kept]))
         rows += [row_of.setdefault(vector.tobytes(), len(row_of)) for vector in compressed(vectors[kept])]
     table = np.frombuffer(b"".join(row_of), np.int8).reshape(len(row_of), -1)
-    return WordVectors(_case_index(np.concatenate(keys), np.concatenate(lower_keys), np.array(rows, int)), table)
+    return WordVectors(
+        _case_index(np.concatenate(keys), np.concatenate(lower_keys), np.array(rows, int)), table
+    )
 
 
 def _case_index(keys: Array, lower_keys: Array, rows: Array) -> Index:
@@ -84,7 +92,9 @@ def _model_file(name: str, file: str) -> Path:
         return Path(hf_hub_download(name, file))
     except Exception as error:  # the client's errors have no common base
         cause = type(error).__name__
-        raise NerkitError(f"cannot fetch {file} ({cause}); check the name and the connection", f"hf:{name}") from None
+        raise NerkitError(
+            f"cannot fetch {file} ({cause}); check the name and the connection", f"hf:{name}"
+        ) from None
 
 
 def load_lexicon(paths: Iterable[str | Path], vectors: Sequence[Vectors], encoding: str) -> Lexicon | None:

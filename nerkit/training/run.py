@@ -49,9 +49,15 @@ def train(
     """
     chosen = choices(preset, config, settings)
     recipe, processor, store = Settings(**chosen), choose_device(device), Store(Path(output), resume)
-    shaping = [*sorted(NETWORK_SETTINGS & chosen.keys()), *["vectors"] * bool(vectors), *["lexicon"] * bool(lexicon)]
+    shaping = [
+        *sorted(NETWORK_SETTINGS & chosen.keys()),
+        *["vectors"] * bool(vectors),
+        *["lexicon"] * bool(lexicon),
+    ]
     if shaping and start not in (None, "scratch"):
-        raise NerkitError(f"{shaping[0]} shapes the network, which --from takes as it is; leave one of them out")
+        raise NerkitError(
+            f"{shaping[0]} shapes the network, which --from takes as it is; leave one of them out"
+        )
     data = read_data(_listed(files), dev, options, recipe.seed, tell)
     if start is None and not shaping and not data.extra_columns:
         start = bundled_for(data)
@@ -72,7 +78,9 @@ def train(
         learner = Learner(model, network, processor, data.tokens / len(data.sentences))
         best = fit(model, learner, Examples(data.train, model, counts), data, store, tell)
     store.finish(calibrated(best, data.dev))
-    return max(epoch["dev"] for epoch in best.history)
+    kept = max(reversed(best.history), key=lambda epoch: epoch["dev"])
+    tell(f"Saved the model of epoch {kept['epoch']:.0f} in {output}.")
+    return kept["dev"]
 
 
 def _listed(paths: Paths) -> list[str | Path]:

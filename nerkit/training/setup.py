@@ -80,4 +80,6 @@ def sized(settings: Settings, data: Data, on_gpu: bool) -> Settings:
     tokens = data.tokens
     batch_tokens = int(np.clip(1.5 * tokens**0.5, 64, 1500)) * (2 if on_gpu and tokens > 100_000 else 1)
     epochs = int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 60))
-    return replace(settings, batch_tokens=settings.batch_tokens or batch_tokens, epochs=settings.epochs or epochs)
+    return replace(
+        settings, batch_tokens=settings.batch_tokens or batch_tokens, epochs=settings.epochs or epochs
+    )

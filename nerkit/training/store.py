@@ -31,7 +31,9 @@ class Store:
         for path in (output, self._beside):
             is_free = not path.exists() or (path.is_dir() and not any(path.iterdir()))
             if not is_free and not folder.is_model(path):
-                raise NerkitError("this exists and is not a model, so it stays as it is; choose another -o", path)
+                raise NerkitError(
+                    "this exists and is not a model, so it stays as it is; choose another -o", path
+                )
         parent = next(path for path in output.resolve().parents if path.exists())
         if not (parent.is_dir() and os.access(parent, os.W_OK)):
             raise NerkitError("a model cannot be written here; choose another -o", parent)
@@ -52,7 +54,10 @@ class Store:
         folder.write_atomically(self.working / CHECKPOINT, safetensors.torch.save(checkpoint.state, metadata))
 
     def read(self, run: str) -> Checkpoint:
-        with folder.damage_reported(self.working), safetensors.safe_open(self.working / CHECKPOINT, "pt") as file:
+        with (
+            folder.damage_reported(self.working),
+            safetensors.safe_open(self.working / CHECKPOINT, "pt") as file,
+        ):
             if file.metadata()["run"] != run:
                 found = "the unfinished run had other data or settings"
                 raise NerkitError(f"{found}; give the same ones, or leave out --resume", self.working)

@@ -1,0 +1,77 @@
+"""`nerkit tag`"""
+
+import gc
+import os
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from nerkit.cli import options
+
+EXAMPLES = """\
+echo "Marie Curie was born in Warsaw." | nerkit tag
+
+nerkit tag articles.txt.gz --model my-model --format jsonl --min-score 0.8
+
+nerkit tag test.txt --input-format conll --rules products.tsv --rules numbers
+"""
+
+InputFormat = StrEnum("InputFormat", ["text", "conll", "jsonl"])
+Unit = StrEnum("Unit", ["line", "paragraph", "file"])
+Format = StrEnum("Format", ["conll", "jsonl", "pretty", "html"])
+
+
+def command(
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE...]", help="Without a file, standard input is read.")
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="A model's folder, en, zh or hf:NAME.",
+            show_default="en or zh, by each document's script",
+        ),
+    ] = None,
+    input_format: Annotated[
+        InputFormat | None, typer.Option(help="What the input holds.", show_default="by its name, or text")
+    ] = None,
+    unit: Annotated[Unit, typer.Option(help="What counts as one document in raw text.")] = Unit.line,
+    format: Annotated[Format, typer.Option(help="What to write.")] = Format.conll,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE|numbers", help="Phrases or patterns that the result must hold. It may be repeated."
+        ),
+    ] = None,
+    min_score: Annotated[
+        float, typer.Option(metavar="P", help="Leave out entities less likely than this.")
+    ] = 0.0,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="The cores to use.", show_default="all, up to 4")
+    ] = None,
+    encoding: options.Encoding = "utf-8",
+    token_column: options.TokenColumn = None,
+    extra_columns: options.ExtraColumns = None,
+) -> None:
+    """Find the entities in raw text, CoNLL or JSONL."""
+    from nerkit.loading import load
+    from nerkit.tagging import tag
+
+    tagger = load(model, rules or (), min_score, threads, encoding)
+    # Tagging makes many small objects and no cycles, so looking for cycles often is wasted time.
+    gc.set_threshold(200_000)
+    tag(
+        tagger,
+        files or ["-"],
+        sys.stdout.buffer,
+        input_format=input_format,
+        unit=unit,
+        format=format,
+        colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
+        options=options.read_options(encoding, token_column, extra_columns=extra_columns),
+    )

@@ -1,0 +1,138 @@
+"""The tagger that `nerkit.load` gives: text or tokens in, entities out."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nerkit.documents import Document, Entity, Sentence, Task, sentences_of
+from nerkit.runtime.backends import Backend, bundled_backend, language_of
+from nerkit.runtime.chunks import chunks, grouped
+from nerkit.runtime.parts import PART_CHARACTERS, entities_only, parts_of
+from nerkit.runtime.threads import in_order
+
+if TYPE_CHECKING:
+    from nerkit.rules.matcher import Rules
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """It can be shared by threads and pickled. A result depends on its document alone."""
+
+    backend: Backend | None = None  # None stands for the bundled model that suits each document
+    rules: "Rules | None" = None
+    min_score: float = 0.0
+    threads: int = 1
+
+    def __call__(self, text: str) -> list[Entity]:
+        """The entities of one document, with their scores."""
+        return self.analyse([text], all_tokens=False)[0].entities()
+
+    def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+        """The entities of each text, in order. It reads ahead to work in batches, which is much faster."""
+
+        def entities(batch: list[str]) -> list[list[Entity]]:
+            return [document.entities() for document in self.analyse(batch, all_tokens=False)]
+
+        if isinstance(texts, str):
+            raise TypeError("stream takes many texts; for one, call the tagger")
+        return chain.from_iterable(in_order(entities, grouped(texts, len, PART_CHARACTERS), self.threads))
+
+    def analyse(self, texts: Sequence[str], scores: bool = True, all_tokens: bool = True) -> list[Document]:
+        """Each text split and tagged. Without `all_tokens`, a very long one keeps only its entities' tokens."""
+        documents = [Document([], text) for text in texts]
+        for number, sentences in self.sentences(texts, scores):
+            is_whole = all_tokens or len(texts[number]) <= PART_CHARACTERS
+            documents[number].sentences += sentences if is_whole else entities_only(sentences)
+        return documents
+
+    def sentences(self, texts: Sequence[str], scores: bool = True) -> Iterator[tuple[int, list[Sentence]]]:
+        """Each text's number and tagged sentences, in order. A very long text comes in several parts."""
+        done = 0
+        for is_long, run in groupby(texts, lambda text: len(text) > PART_CHARACTERS):
+            for batch in grouped(run, len, 2 * PART_CHARACTERS):
+                if is_long:
+                    for number, text in enumerate(batch, done):
+                        yield from ((number, part) for part in self._parts(text, scores))
+                else:
+                    tagged = self._routed(
+                        batch, str, lambda model, own: self._split_and_tag(model, own, scores)
+                    )
+                    yield from enumerate((document.sentences for document in tagged), done)
+                done += len(batch)
+
+    def predict(self, documents: Sequence[Document], scores: bool = True) -> list[Document]:
+        """Documents with the same tokens, and predicted spans in place of any that they had."""
+        fresh = [
+            Document(
+                [sentence.with_spans([]) for sentence in document.sentences], document.text, document.source
+            )
+            for document in documents
+        ]
+        return self._routed(fresh, _opening, lambda model, own: self._tag(model, own, scores))
+
+    @property
+    def task(self) -> Task:
+        return self.backend.task if self.backend else "entities"
+
+    @property
+    def layers(self) -> int:
+        """How deep its entities can nest."""
+        return self.backend.layers if self.backend else 1
+
+    @property
+    def extra_columns(self) -> tuple[int | str, ...]:
+        return self.backend.extra_columns if self.backend else ()
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """The epoch, loss, dev score and seconds of each epoch of its training."""
+        return list(self.backend.history) if self.backend else []
+
+    def coverage(self, words: Sequence[str]) -> tuple[list[bool], list[bool]] | None:
+        """Whether each word was in the training data and in the vectors, if the model can tell."""
+        return self.backend.coverage(words) if self.backend else None
+
+    def _routed(
+        self,
+        items: Sequence[Item],
+        text_of: Callable[[Item], str],
+        work: Callable[[Backend, Sequence[Item]], list[Document]],
+    ) -> list[Document]:
+        """Give each model its share of the items, and put the results back in order."""
+        if self.backend:
+            return work(self.backend, items)
+        languages = [language_of(text_of(item)) for item in items]
+        results = {}
+        for language in set(languages):
+            share = [item for item, own in zip(items, languages, strict=True) if own == language]
+            results[language] = iter(work(bundled_backend(language), share))
+        return [next(results[language]) for language in languages]
+
+    def _parts(self, text: str, scores: bool) -> Iterator[list[Sentence]]:
+        model = self.backend or bundled_backend(language_of(text))
+        return parts_of(text, lambda part: self._split_and_tag(model, [part], scores)[0].sentences)
+
+    def _split_and_tag(self, model: Backend, texts: Sequence[str], scores: bool) -> list[Document]:
+        return self._tag(model, model.tokenizer.split(texts), scores)
+
+    def _tag(self, model: Backend, documents: Sequence[Document], scores: bool) -> list[Document]:
+        """Fill in the spans of documents that have none yet."""
+        scores = scores or self.min_score > 0
+        if self.rules:
+            for sentence, spans in zip(sentences_of(documents), self.rules.match(documents), strict=True):
+                sentence.spans = [span._replace(score=1.0) for span in spans] if scores else spans
+        for chunk in chunks(documents):
+            found = model.find(chunk, scores, constrained=self.rules is not None)
+            if self.min_score:
+                found = [[span for span in spans if (span.score or 0) >= self.min_score] for spans in found]
+            for sentence, spans in zip(sentences_of(chunk), found, strict=True):
+                sentence.spans = spans
+        return list(documents)
+
+
+def _opening(document: Document) -> str:
+    """Enough of a document to tell its script."""
+    return document.text or " ".join([" ".join(sentence.tokens) for sentence in document.sentences[:20]])
