@@ -1,5 +1,6 @@
 """The `nerkit` command. Each subcommand has a file, and imports what is heavy only when it runs."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -41,6 +42,8 @@ def main() -> None:
     # nerkit spreads its own work over the cores. The libraries' threads would only fight it for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except (NerkitError, OSError) as error:

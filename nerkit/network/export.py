@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +11,17 @@ import torch
 from onnx import GraphProto, compose, helper
 from torch import Tensor, nn
 
+from nerkit.documents import Document
+from nerkit.errors import NerkitError
+from nerkit.features.batch import Batch
 from nerkit.model import Model
+from nerkit.network.feed import Feeder
 from nerkit.network.modules import Network
 from nerkit.network.recurrence import recurrence_graph
+from nerkit.runtime.engine import Engine
 
 _OPSET = 17
+_TOLERANCE = 0.1  # of the mean emission; 8-bit arithmetic gives about 0.01
 
 
 def with_weights(model: Model, network: Network) -> Model:
@@ -22,14 +29,27 @@ def with_weights(model: Model, network: Network) -> Model:
     return replace(model, weights=weights)
 
 
-def with_graphs(model: Model) -> Model:
-    """The model as it is saved: ready for the runtime, and with its largest table at half the size."""
+def exported(model: Model, sample: Iterable[Document]) -> Model:
+    """The model as it is saved, once its graphs are seen to agree with torch on some documents."""
+    batch = Batch.of(Document(document.sentences[:5]) for document in sample)
     with torch.random.fork_rng([]), torch.no_grad():
-        network = Network(model).eval()
-        network.load_state_dict({name: torch.tensor(array) for name, array in model.weights.items()})
+        network = network_of(model).eval()
+        expected = network(Feeder(model.featurizer, batch)[:]).numpy()
         graphs = {name: _serialised(graph) for name, graph in _graphs(network).items()}
-    halved = {"table.weight": model.weights["table.weight"].astype(np.float16)}
-    return replace(model, weights=model.weights | halved, graphs=graphs)
+    with np.errstate(all="ignore"):
+        halved = {"table.weight": model.weights["table.weight"].astype(np.float16)}
+        model = replace(model, weights=model.weights | halved, graphs=graphs)
+        error = np.abs(Engine(model)(batch) - expected).mean() / np.abs(expected).mean()
+    if not error < _TOLERANCE:
+        found = "the exported network disagrees with the trained one, as happens when weights blow up"
+        raise NerkitError(f"{found}; train again with a lower learning_rate")
+    return model
+
+
+def network_of(model: Model) -> Network:
+    network = Network(model)
+    network.load_state_dict({name: torch.tensor(array) for name, array in model.weights.items()})
+    return network
 
 
 def _graphs(network: Network) -> dict[str, GraphProto]:

@@ -11,6 +11,7 @@ from nerkit.network.feed import Feed, Feeder
 from nerkit.network.loss import CRF
 
 MEMORY_WIDTH = 32
+_MASKS = 64  # of dropout in a batch; further sentences use them again
 
 
 class Network(nn.Module):
@@ -46,8 +47,8 @@ class Network(nn.Module):
         """Locked dropout: a unit is off for a whole sentence, so the LSTM cannot fill it in from next door."""
         if not self.training:
             return values
-        kept = torch.rand(int(sentences[-1]) + 1, values.shape[1], device=values.device) >= self.dropout
-        return values * (kept / (1 - self.dropout)).to(values.dtype).index_select(0, sentences)
+        kept = torch.rand(_MASKS, values.shape[1], device=values.device) >= self.dropout
+        return values * (kept / (1 - self.dropout)).to(values.dtype).index_select(0, sentences % _MASKS)
 
 
 class WordEncoder(nn.Module):

@@ -1,6 +1,7 @@
 """From documents to their spans: emissions, then a constrained Viterbi for each layer, outside in."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -100,7 +101,7 @@ class Decoder:
         fields.append([self.model.tagset.labels[label] for label in spans.labels.tolist()])
         flat = list(map(Span, *fields) if certainty is None else map(Span, *fields, certainty.tolist()))
         cuts = spans.starts.searchsorted(edges).tolist()
-        return [flat[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        return [flat[start:end] for start, end in pairwise(cuts)]
 
 
 def _both(mask: Array, other: Array | None) -> Array:

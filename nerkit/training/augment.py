@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from nerkit.config import Settings
 from nerkit.documents import Document, Sentence, Span, sentences_of
@@ -58,5 +59,6 @@ class Augmenter:
 def _can_swap(sentence: Sentence) -> bool:
     """Flat entities with words around them. Chunks, segments and POS tags are not names."""
     spans = sentence.spans
-    is_flat = all(left.end <= right.start for left, right in zip(spans, spans[1:], strict=False))
-    return bool(spans) and is_flat and not sentence.unknown and not sentence.columns
+    if not spans or sentence.unknown or sentence.columns:
+        return False
+    return len(spans) == 1 or all([left.end <= right.start for left, right in pairwise(spans)])

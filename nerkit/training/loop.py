@@ -4,23 +4,21 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import torch
 
 from nerkit.documents import Document, Span, sentences_of
-from nerkit.errors import NerkitError
 from nerkit.evaluation.scores import f1
-from nerkit.features.batch import Batch
 from nerkit.model import Model
-from nerkit.network.export import with_graphs, with_weights
+from nerkit.network.export import exported, with_weights
 from nerkit.runtime.chunks import chunks
 from nerkit.runtime.decoder import Decoder
-from nerkit.runtime.engine import Engine
 from nerkit.training.data import Data
 from nerkit.training.events import Epoch, Listener, Progress
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner
 from nerkit.training.store import Checkpoint, Store
+
+_SECONDS_BETWEEN_SAVES = 3  # on small data, a save takes longer than an epoch
 
 
 def fit(
@@ -33,22 +31,31 @@ def fit(
         state, history, _ = store.read(run)
         learner.restore(state)
         tell(f"Resuming after epoch {len(history)}.")
-    for epoch in range(len(history), settings.epochs):
-        started, loss = time.perf_counter(), 0.0
-        # An epoch's randomness comes from its number alone, so a resumed run repeats an unbroken one.
-        torch.manual_seed(seed := settings.seed * 1_000_003 + epoch)
-        for step in examples.epoch(seed):
-            loss += learner.learn(step, epoch) / examples.tokens
-            tell(Progress(epoch + step.done, settings.epochs))
-        current = with_weights(model, learner.network)
-        score = dev_score(Decoder(current, learner.emissions), data.dev)
-        is_best = all(score >= earlier["dev"] for earlier in history)
-        seconds = time.perf_counter() - started
-        history.append({"epoch": epoch + 1, "loss": loss, "dev": score, "seconds": seconds})
-        if is_best:
-            store.keep(_exported(replace(current, history=tuple(history)), learner, data))
-        store.write(Checkpoint(learner.state(), history, run))
-        tell(Epoch(epoch + 1, loss, score, seconds, is_best, model.task))
+    unsaved, next_save = None, 0.0
+    try:
+        for epoch in range(len(history), settings.epochs):
+            started, loss = time.perf_counter(), 0.0
+            # An epoch's randomness comes from its number alone, so a resumed run repeats an unbroken one.
+            torch.manual_seed(seed := settings.seed * 1_000_003 + epoch)
+            for step in examples.epoch(seed):
+                loss += learner.learn(step, epoch) / examples.tokens
+                tell(Progress(epoch + step.done, settings.epochs))
+            current = with_weights(model, learner.network)
+            score = dev_score(Decoder(current, learner.emissions), data.dev)
+            is_best = all(score >= earlier["dev"] for earlier in history)
+            ended = time.perf_counter()
+            history.append({"epoch": epoch + 1, "loss": loss, "dev": score, "seconds": ended - started})
+            if is_best:
+                unsaved = replace(current, history=tuple(history))
+            if ended >= next_save:
+                if unsaved:
+                    store.keep(exported(unsaved, data.train[:5]))
+                store.write(Checkpoint(learner.state(), history, run))
+                unsaved, next_save = None, ended + _SECONDS_BETWEEN_SAVES
+            tell(Epoch(epoch + 1, loss, score, ended - started, is_best, model.task))
+    finally:
+        if unsaved:
+            store.keep(exported(unsaved, data.train[:5]))
     return replace(store.best(), history=tuple(history))
 
 
@@ -62,15 +69,3 @@ def dev_score(decoder: Decoder, dev: Sequence[Document]) -> float:
         truth.with_spans(spans) for truth, spans in zip(gold, predictions(decoder, dev), strict=True)
     ]
     return f1(gold, predicted, (document.annotates for document in dev for _ in document.sentences))
-
-
-def _exported(model: Model, learner: Learner, data: Data) -> Model:
-    """The model with its graphs, once they are seen to agree with torch."""
-    exported = with_graphs(model)
-    sample = Batch.of(Document(document.sentences[:5]) for document in data.train[:5])
-    expected = learner.emissions(sample)
-    error = np.abs(Engine(exported)(sample) - expected).mean() / np.abs(expected).mean()
-    if not error < 0.1:  # 8-bit arithmetic gives about 0.01
-        found = f"the exported network is {error:.0%} off from the trained one"
-        raise NerkitError(f"{found}, as happens when weights blow up; train again with a lower learning_rate")
-    return exported
