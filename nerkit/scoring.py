@@ -106,10 +106,10 @@ class _Model(NamedTuple):
 
 
 def _is_file(system: object) -> TypeGuard[str | Path]:
-    """Models are folders or names. A pipe counts as a file."""
-    if not isinstance(system, str | Path):
+    """Models are folders or names. A pipe counts as a file, and so does a missing path with a suffix."""
+    if not isinstance(system, str | Path) or str(system).startswith("hf:") or Path(system).is_dir():
         return False
-    return str(system) == "-" or (Path(system).exists() and not Path(system).is_dir())
+    return str(system) == "-" or Path(system).exists() or bool(Path(system).suffix)
 
 
 def _suited(options: ReadOptions, models: Sequence[_Model]) -> ReadOptions:
@@ -120,7 +120,7 @@ def _suited(options: ReadOptions, models: Sequence[_Model]) -> ReadOptions:
 
 
 def _evaluations(gold: Corpus, predicted: Sequence[Corpus], labels: set[str]) -> Iterator[Evaluation]:
-    problems = [*gold.problems, *_absent_labels(labels, [gold, *predicted])]
+    problems = [*gold.problems, *_label_problems(labels, gold, predicted)]
     # An illegal prediction is the model's mistake, not a fault of the file, and the report counts it.
     problems += [each for system in predicted for each in system.problems if each.kind != ILLEGAL]
     documents, *aligned = align(gold, predicted)
@@ -136,17 +136,23 @@ def _evaluations(gold: Corpus, predicted: Sequence[Corpus], labels: set[str]) ->
         )
 
 
-def _absent_labels(labels: set[str], corpora: Sequence[Corpus]) -> list[Problem]:
-    """One list of labels may serve many files, so only a list that fits nowhere is refused."""
-    if not labels:
-        return []
-    sentences = (sentence for corpus in corpora for sentence in sentences_of(corpus.documents))
-    present = {span.label for sentence in sentences for span in sentence.spans}
-    if not (absent := labels - present):
-        return []
-    message = (
-        f"nothing is labelled {' or '.join(sorted(absent))}; the labels are {', '.join(sorted(present)[:50])}"
+def _label_problems(chosen: set[str], gold: Corpus, predicted: Sequence[Corpus]) -> Iterator[Problem]:
+    """The likely causes of a zero. One choice of labels may serve many files, so it need only partly fit."""
+    wanted, *found = (
+        {span.label for sentence in sentences_of(corpus.documents) for span in sentence.spans}
+        for corpus in (gold, *predicted)
     )
-    if present and absent == labels:
-        raise NerkitError(message, corpora[0].source)
-    return [Problem("unknown label", message, corpora[0].source)]
+    for system, labels in zip(predicted, found, strict=True):
+        if wanted and labels and wanted.isdisjoint(labels):
+            message = f"it has {_listed(wanted)}, but those of {system.source} are {_listed(labels)}"
+            yield Problem("no label in common", message, gold.source)
+    present = wanted.union(*found)
+    if absent := chosen - present:
+        message = f"nothing is labelled {_listed(absent)}; the labels are {_listed(present)}"
+        if present and absent == chosen:
+            raise NerkitError(message, gold.source)
+        yield Problem("unknown label", message, gold.source)
+
+
+def _listed(labels: set[str], most: int = 20) -> str:
+    return ", ".join(sorted(labels)[:most]) + ", …" * (len(labels) > most)

@@ -87,3 +87,8 @@ def test_requests_that_contradict_themselves_are_refused(gold):
         evaluate(gold, "model", gold)
     with pytest.raises(NerkitError, match="only once"):
         evaluate("-", pred="-")
+
+
+def test_a_mistyped_rival_file_is_not_taken_for_a_model(gold):
+    with pytest.raises(NerkitError, match=r"old\.conll: cannot read this file"):
+        evaluate(gold, pred=gold, against="old.conll")

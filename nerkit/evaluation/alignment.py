@@ -18,6 +18,8 @@ def align(gold: Corpus, systems: Sequence[Corpus]) -> list[list[Document]]:
     Two files of tokens must agree on every token and sentence. Where either is raw text, they must agree
     on every character but white space, and entities are compared by their characters.
     """
+    if not any(sentences_of(gold.documents)):
+        raise NerkitError("every text in this file is blank, so there is nothing to score", gold.source)
     documents = list(map(with_text, gold.documents))
     tokenised = [system for system in systems if not is_raw(gold) and not is_raw(system)]
     for system in tokenised:
@@ -82,7 +84,7 @@ class _Ink:
 
     def line_at(self, place: int) -> int:
         if not self.characters:
-            return 0
+            return 1
         place = min(place, len(self.characters) - 1)
         number = self.document_at(place)
         offsets, lines = _token_lines(self.documents[number])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from nerkit.evaluation.calibration import Bin
@@ -40,7 +41,7 @@ def learning_curve(history: Sequence[Mapping[str, float]], measure: str) -> str:
     ]
     across = Axis("epoch", _ticks(0, points[-1].x))
     up = Axis(f"dev {measure}", _ticks(min(point.y for point in points), 100 * best["dev"]))
-    return _plot(across, up, points)
+    return _plot(across, up, points, "trace", [point[:2] for point in points])
 
 
 def calibration_plot(bins: Sequence[Bin]) -> str:
@@ -56,8 +57,7 @@ def calibration_plot(bins: Sequence[Bin]) -> str:
         for count, score, precision in bins
     ]
     ticks = [0, 0.25, 0.5, 0.75, 1]
-    ideal = f'<path class="ideal" d="M{_LEFT} {_BOTTOM}L{_RIGHT} {_TOP}"/>'
-    return _plot(Axis("score", ticks), Axis("share correct", ticks), points, ideal)
+    return _plot(Axis("score", ticks), Axis("share correct", ticks), points, "ideal", [(0, 0), (1, 1)])
 
 
 def _ticks(low: float, high: float) -> list[float]:
@@ -69,7 +69,12 @@ def _ticks(low: float, high: float) -> list[float]:
     return [tick * step for tick in range(first, max(last, first + 1) + 1)]
 
 
-def _plot(across: Axis, up: Axis, points: Sequence[Point], underlay: str = "") -> str:
+def _plot(
+    across: Axis, up: Axis, points: Sequence[Point], style: str, line: Sequence[tuple[float, float]]
+) -> str:
+    def placed(x: float, y: float) -> tuple[float, float]:
+        return across.place(x, _LEFT, _RIGHT), up.place(y, _BOTTOM, _TOP)
+
     parts = [f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{up.name} by {across.name}">']
     for tick in up.ticks:
         y = up.place(tick, _BOTTOM, _TOP)
@@ -78,10 +83,10 @@ def _plot(across: Axis, up: Axis, points: Sequence[Point], underlay: str = "") -
     parts += [_centred(f"{tick:g}", across.place(tick, _LEFT, _RIGHT), _BOTTOM + 17) for tick in across.ticks]
     parts.append(_centred(across.name, (_LEFT + _RIGHT) / 2, _HEIGHT - 4))
     parts.append(f'<g transform="rotate(-90)">{_centred(up.name, -(_TOP + _BOTTOM) / 2, 10)}</g>')
-    placed = [(across.place(point.x, _LEFT, _RIGHT), up.place(point.y, _BOTTOM, _TOP)) for point in points]
-    line = " ".join(f"{x},{y}" for x, y in placed)
-    parts += [underlay, f'<polyline points="{line}"/>']
-    for (x, y), point in zip(placed, points, strict=True):
+    corners = " ".join(f"{x},{y}" for x, y in starmap(placed, line))
+    parts.append(f'<polyline class="{style}" points="{corners}"/>')
+    for point in points:
+        x, y = placed(point.x, point.y)
         parts.append(f'<circle cx="{x}" cy="{y}" r="{point.radius:.1f}"><title>{point.tip}</title></circle>')
     return "".join([*parts, "</svg>"])
 

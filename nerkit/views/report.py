@@ -60,10 +60,10 @@ def _cards(evaluation: Evaluation) -> Iterator[str]:
         yield _card(
             "Learning curve",
             curve,
-            "The score on the dev data of training. The large point is the epoch kept.",
+            "The large point is the epoch that was kept.",
         )
     if evaluation.bins:
-        note = "Points under the dashed line are too confident. Larger points hold more predictions."
+        note = "Under the dashed line, scores are too confident."
         yield _card("Calibration", charts.calibration_plot(evaluation.bins), note)
     if frequent := [
         (f"{len(group):,}", group[0]) for group in evaluation.frequent_mistakes[:_MISTAKES_SHOWN]

@@ -110,3 +110,8 @@ def test_scores_give_a_calibration_error_and_cast_doubt_on_gold(compare):
     assert result["ece"] == pytest.approx((3 * (0.95 - 1 / 3) + 0.2) / 4)
     assert [each["predicted"]["text"] for each in result["likely_labelling_errors"]] == ["c", "b"]
     assert compare(gold, gold).as_dict()["ece"] is None
+
+
+def test_blank_gold_is_refused(compare):
+    with pytest.raises(NerkitError, match="nothing to score"):
+        compare(record(" "), record(" "))

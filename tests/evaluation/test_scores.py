@@ -62,6 +62,7 @@ def test_the_pieces_of_a_broken_bmes_entity_are_not_correct(score, strict):
 def test_labels_keep_their_hyphens(score):
     result = score("B-home-city", "B-work-city")
     assert (set(result.labels), result.f1) == ({"home-city", "work-city"}, 0)
+    assert [problem.kind for problem in result.problems] == ["no label in common"]
 
 
 def test_parts_of_speech_are_scored_by_accuracy(score):
