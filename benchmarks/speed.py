@@ -1,0 +1,307 @@
+"""Time nerkit beside its peers, as whole processes on the same text, and print a Markdown table.
+
+python benchmarks/speed.py CORPORA [--model MODEL] [--only spacy startup ...]
+
+Each time is the best of --repeats runs. A peer too slow for the whole text gets evenly spaced lines of it:
+its start-up is then counted once, and the rest of its time is scaled up to the whole. Memory is summed
+over a command's processes, so pages that they share count more than once.
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import workloads
+from baselines import examples
+from corpora import read_sentences
+from peers import crfsuite_tagger
+from timing import Command, Run, first_answer, on_one_core, run
+from workloads import count_tokens, write_lines
+
+import nerkit
+
+NERKIT = Path(sys.executable).with_name("nerkit")
+PEERS = Path(__file__).with_name("peers")
+BERT = "dslim/bert-base-NER"
+SENTENCE = "Marie Curie was born in Warsaw."
+SPACY_BATCH = 16  # paragraphs: the fastest of 4, 16, 64 and 256, in one process or two
+
+# Sizes at --scale 1. Words are counted by white space, so there are about a fifth more tokens.
+WORDS = 1_000_000
+SPACY_WORDS = 150_000
+BERT_WORDS = 10_000
+MEMORY_WORDS = 17_500_000
+PHRASES = 1_000_000
+PAPER_SENTENCES = 2_000
+
+Row = tuple[str, str, str, str]  # the measure, nerkit, what it is compared with, and the ratio
+
+
+def peer(script: str, *arguments: object) -> Command:
+    return [sys.executable, PEERS / f"{script}.py", *map(str, arguments)]
+
+
+def rate(tokens: int, measured: Run) -> str:
+    return f"{tokens / measured.seconds:,.0f} tokens/s, {measured.megabytes:.0f} MB"
+
+
+class Bench:
+    """The inputs, commands and measurements that rows share. Each is made when a row first needs it."""
+
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options = options
+        self.folder = folder
+        self.output = folder / "output.txt"
+        self.conll2003 = options.corpora / "conll2003"
+        self.articles = options.corpora / "raw/wikipedia-en.jsonl.gz"
+        self.lines = list(workloads.up_to(workloads.paragraphs(self.articles), self.scaled(WORDS)))
+        self.text = write_lines(folder / "text.txt", self.lines)
+        self.nerkit = [NERKIT, "tag", "--model", options.model]
+        self.bert = [NERKIT, "tag", "--model", f"hf:{BERT}"]
+
+    def scaled(self, size: int) -> int:
+        return max(round(size * self.options.scale), 1)
+
+    def spacy(self, processes: int) -> Command:
+        return peer("spacy_tagger", self.options.spacy_model, SPACY_BATCH, processes)
+
+    @cached_property
+    def crfsuite(self) -> Command:
+        model = self.options.crfsuite_model
+        if model is None:
+            model = self.folder / "conll2003.crfsuite"
+            crfsuite_tagger.train(examples(read_sentences(self.conll2003 / "train.txt"), "bio"), model)
+        return peer("crfsuite_tagger", model)
+
+    def best(self, command: Command, source: Path) -> Run:
+        return min(run(command, source, self.output) for _ in range(self.options.repeats))
+
+    def printed(self, command: Command, source: Path) -> str:
+        run(command, source, self.output)
+        return self.output.read_text(encoding="utf-8")
+
+    def projected(self, command: Command, words: int) -> tuple[Run, str]:
+        """How a command would do on the whole text, from a part large enough to outweigh its start-up."""
+        start = self.best(command, write_lines(self.folder / "sentence.txt", [SENTENCE])).seconds
+        while True:
+            lines = workloads.spread(self.lines, self.scaled(words))
+            part = write_lines(self.folder / "part.txt", lines)
+            seconds, megabytes = self.best(command, part)
+            if seconds > 1.5 * start or lines == self.lines:
+                break
+            words *= 4
+        share = part.stat().st_size / self.text.stat().st_size
+        return Run(start + (seconds - start) / share, megabytes), f"timed on {share:.1%} of the text"
+
+    @cached_property
+    def plain(self) -> Run:
+        """Raw English text to CoNLL, on all cores."""
+        return self.best(self.nerkit, self.text)
+
+    @cached_property
+    def tagged(self) -> Path:
+        run(self.nerkit, self.text, self.folder / "tagged.conll")
+        return self.folder / "tagged.conll"
+
+    @cached_property
+    def tokens(self) -> int:
+        """Every tagger's rate is in nerkit's tokens, so a ratio of rates is a ratio of times."""
+        return count_tokens(self.tagged)
+
+    def compare(self, measure: str, ours: Run, name: str, theirs: Run) -> Row:
+        ratio = theirs.seconds / ours.seconds
+        return measure, rate(self.tokens, ours), f"{name}: {rate(self.tokens, theirs)}", f"{ratio:.1f}x"
+
+    def against_plain(self, measure: str, measured: Run, tokens: int) -> Row:
+        ratio = (tokens / measured.seconds) / (self.tokens / self.plain.seconds)
+        return measure, rate(tokens, measured), "nerkit on raw English text", f"{ratio:.2f} of its speed"
+
+
+def spacy(bench: Bench) -> Iterator[Row]:
+    cores = len(os.sched_getaffinity(0))
+    theirs, part = bench.projected(bench.spacy(cores), SPACY_WORDS)
+    name = f"spaCy, {cores} processes, {part}"
+    yield bench.compare(f"{bench.tokens:,} tokens of raw text to CoNLL", bench.plain, name, theirs)
+
+
+def crfsuite(bench: Bench) -> Iterator[Row]:
+    ours = bench.best(on_one_core([*bench.nerkit, "--threads", "1"]), bench.text)
+    theirs = bench.best(on_one_core(bench.crfsuite), bench.text)
+    yield bench.compare("Raw text to CoNLL on one core", ours, "CRFsuite", theirs)
+
+
+def bert(bench: Bench) -> Iterator[Row]:
+    theirs, part = bench.projected(bench.bert, BERT_WORDS)
+    yield bench.compare("Raw text to CoNLL", bench.plain, f"{BERT} through `hf:`, {part}", theirs)
+
+
+def startup(bench: Bench) -> Iterator[Row]:
+    ours, theirs = (
+        min(first_answer(command, f"{SENTENCE}\n") for _ in range(3 * bench.options.repeats))
+        for command in (bench.nerkit, bench.spacy(1))
+    )
+    yield (
+        "Start to first answer",
+        f"{ours:.2f} s",
+        f"spaCy: {theirs:.2f} s",
+        f"{ours / theirs:.2f} of its time",
+    )
+
+
+def latency(bench: Bench) -> Iterator[Row]:
+    sentences = write_lines(bench.folder / "short.txt", workloads.short_sentences(bench.lines, 25, 500))
+    ours, theirs = (
+        1000 * float(bench.printed(peer("latency", library, model), sentences))
+        for library, model in [("nerkit", bench.options.model), ("spacy", bench.options.spacy_model)]
+    )
+    measure = "One new 25-token sentence from Python, median"
+    yield measure, f"{ours:.2f} ms", f"spaCy: {theirs:.2f} ms", f"{theirs / ours:.1f}x"
+
+
+def formats(bench: Bench) -> Iterator[Row]:
+    to_jsonl = bench.best([*bench.nerkit, "--format", "jsonl"], bench.text)
+    yield bench.against_plain("JSONL output with scores", to_jsonl, bench.tokens)
+    from_conll = bench.best([*bench.nerkit, "--input-format", "conll"], bench.tagged)
+    yield bench.against_plain("CoNLL input", from_conll, bench.tokens)
+
+
+def chinese(bench: Bench) -> Iterator[Row]:
+    paragraphs = workloads.paragraphs(bench.options.corpora / "raw/wikipedia-zh.jsonl.gz")
+    text = write_lines(bench.folder / "chinese.txt", workloads.up_to(paragraphs, bench.tokens, len))
+    measured = bench.best([NERKIT, "tag", "--model", bench.options.chinese_model], text)
+    yield bench.against_plain("Chinese text", measured, count_tokens(bench.output))
+
+
+def rules(bench: Bench) -> Iterator[Row]:
+    count = bench.scaled(PHRASES)
+    phrases = write_lines(bench.folder / "rules.tsv", workloads.phrase_rules(bench.lines, count))
+    command = [*bench.nerkit, "--rules", phrases]
+    whole = bench.best(command, bench.text)
+    yield bench.against_plain(f"With {count:,} phrase rules", whole, bench.tokens)
+    loading = first_answer(command, f"{SENTENCE}\n") - first_answer(bench.nerkit, f"{SENTENCE}\n")
+    loaded = whole._replace(seconds=whole.seconds - loading)
+    yield bench.against_plain(
+        f"The same, less the {loading:.1f} s that loading them takes", loaded, bench.tokens
+    )
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    text = write_lines(
+        bench.folder / "long.txt", workloads.repeated(bench.articles, bench.scaled(MEMORY_WORDS))
+    )
+    measured = run(bench.nerkit, text, bench.output)
+    tokens = count_tokens(bench.output)
+    measure = f"Peak memory over {tokens:,} tokens (all the articles, repeated)"
+    shorter = f"nerkit on {bench.tokens:,} tokens: {bench.plain.megabytes:.0f} MB"
+    yield (
+        measure,
+        rate(tokens, measured),
+        shorter,
+        f"{measured.megabytes / bench.plain.megabytes:.2f} of its memory",
+    )
+
+
+def commands(bench: Bench) -> Iterator[Row]:
+    prepared = bench.best([NERKIT, "preprocess", "-", "-o", "-"], bench.tagged)
+    yield bench.against_plain("`preprocess`: check and rewrite a CoNLL file", prepared, bench.tokens)
+    # A second tag column, from tagging the same tokens again.
+    both = bench.folder / "both.conll"
+    run([*bench.nerkit, "--input-format", "conll"], bench.tagged, both)
+    ours, theirs = bench.best([NERKIT, "eval", "-"], both), bench.best(peer("seqeval_scorer"), both)
+    yield bench.compare("`eval` on gold and predicted columns", ours, "seqeval", theirs)
+
+
+def training(bench: Bench) -> Iterator[Row]:
+    """nerkit's second epoch counts its dev scoring, and the peer's has none. Neither counts saving."""
+    train, dev, model = bench.conll2003 / "train.txt", bench.conll2003 / "dev.txt", bench.folder / "model"
+    vectors = [word for name in bench.options.vectors for word in ("--vectors", name)]
+    command = [NERKIT, "train", train, "--dev", dev, "--from", "scratch", "--epochs", "2", "-o", model]
+    megabytes = run([*command, *vectors], bench.text, bench.output).megabytes
+    history = nerkit.load(model).history
+    ours, sentences = history[-1]["seconds"], bench.scaled(PAPER_SENTENCES)
+    recipe = peer("paper_recipe", train, sentences)
+    theirs = min(float(bench.printed(command, bench.text)) for command in (recipe, on_one_core(recipe)))
+    name = f"the paper's recipe on pytorch-crf, timed on {sentences:,} sentences: {theirs:.1f} s"
+    yield "A training epoch on CoNLL-2003", f"{ours:.1f} s, {megabytes:.0f} MB", name, f"{theirs / ours:.1f}x"
+
+    exact = 100 * max(epoch["dev"] for epoch in history)
+    quick = (
+        100 * json.loads(bench.printed([NERKIT, "eval", dev, "--model", model, "--json"], bench.text))["f1"]
+    )
+    yield (
+        "That model's dev F1 as `tag` runs it",
+        f"{quick:.2f}",
+        f"torch: {exact:.2f}",
+        f"{quick - exact:+.2f}",
+    )
+
+
+def accuracy(bench: Bench) -> Iterator[Row]:
+    """The commands that are timed, given a sentence a line. spaCy was trained on other conventions."""
+    taggers = {"nerkit": bench.nerkit, "spaCy": bench.spacy(1), "CRFsuite": bench.crfsuite, BERT: bench.bert}
+    for path in ("conll2003/test.txt", "wikigold/all.txt"):
+        gold = read_sentences(bench.options.corpora / path)
+        gold = gold[: bench.scaled(len(gold))]
+        text = write_lines(bench.folder / "test.txt", (" ".join(sentence.tokens) for sentence in gold))
+        scores = {}
+        for name, command in taggers.items():
+            run(command, text, bench.output)
+            scores[name] = f"{100 * workloads.raw_text_f1(gold, read_sentences(bench.output)):.1f}"
+        ours = scores.pop("nerkit")
+        theirs = ", ".join(f"{name}: {score}" for name, score in scores.items())
+        yield f"F1 on {path} from raw text: PER, ORG and LOC", ours, theirs, "-"
+
+
+GROUPS = (
+    spacy,
+    crfsuite,
+    bert,
+    startup,
+    latency,
+    formats,
+    chinese,
+    rules,
+    memory,
+    commands,
+    training,
+    accuracy,
+)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    names = [group.__name__ for group in GROUPS]
+    parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+    parser.add_argument(
+        "--only", nargs="+", choices=names, default=names, metavar="ROWS", help=" ".join(names)
+    )
+    parser.add_argument("--model", default="en", help="the English nerkit model")
+    parser.add_argument("--chinese-model", default="zh", help="the Chinese nerkit model")
+    parser.add_argument("--spacy-model", default="en_core_web_sm", help="its name or folder")
+    parser.add_argument("--crfsuite-model", type=Path, help="one kept by baselines.py; else one is trained")
+    parser.add_argument("--vectors", action="append", default=[], help="passed on to `nerkit train`")
+    parser.add_argument("--repeats", type=int, default=2, help="runs of each timed command")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the sizes of the texts")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    print("| Measure | nerkit | Compared with | Ratio |\n|---|--:|---|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options, Path(folder))
+        for group in GROUPS:
+            if group.__name__ in options.only:
+                for row in group(bench):
+                    print("|", " | ".join(row), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
