@@ -15,8 +15,10 @@ def _setting(default: Any, help: str, low: float = 0, high: float = 1, *, networ
 
 @dataclass(frozen=True)
 class Settings:
+    """`training.setup.suited` adapts a few of these defaults to the data."""
+
     embedding_width: int = _setting(48, "Size of each trainable embedding", 1, 1024, network=True)
-    vector_width: int = _setting(128, "Pretrained vectors are cut to this size by PCA", 1, 4096, network=True)
+    vector_width: int = _setting(300, "Pretrained vectors are cut to this size by PCA", 1, 4096, network=True)
     max_vectors: int = _setting(
         500_000, "Vectors kept from the top of a file, besides the corpus's words", 0, 10**8, network=True
     )
@@ -30,16 +32,17 @@ class Settings:
     memory: bool = _setting(True, "Let a word see its other uses in the document", network=True)
     crf: bool = _setting(True, "Decode with a CRF; otherwise with a softmax per token", network=True)
 
-    epochs: int = _setting(0, "Passes over the data; 0 chooses by its size", 0, 100_000)
-    batch_tokens: int = _setting(0, "Tokens in a batch; 0 chooses by the data and the device", 0, 10**6)
+    epochs: int = _setting(40, "Passes over the data", 1, 100_000)
+    batch_tokens: int = _setting(700, "Tokens in a batch", 1, 10**6)
     sgd: bool = _setting(False, "Use SGD with momentum in place of AdamW")
     learning_rate: float = _setting(4e-3, "The peak learning rate", 0, 1e9)
     weight_decay: float = _setting(0.05, "AdamW's weight decay")
-    dropout: float = _setting(0.3, "Dropout before and after the LSTM", 0, 0.95)
-    feature_dropout: float = _setting(0.15, "Dropout on the features of a word", 0, 0.95)
-    word_dropout: float = _setting(3.0, "A word seen this often is hidden half of the time", 0, 1000)
+    dropout: float = _setting(0.35, "Dropout after the LSTM", 0, 0.95)
+    input_dropout: float = _setting(0.15, "Dropout on a word's embeddings, and before the LSTM", 0, 0.95)
+    vector_dropout: float = _setting(0.4, "Dropout on pretrained vectors, bigrams and matches", 0, 0.95)
+    word_dropout: float = _setting(3.0, "A word seen this often is hidden half of the time", 0, 10**6)
     recase: float = _setting(0.03, "Share of sentences shown in upper or lower case")
-    swap: float = _setting(0.15, "Share of names swapped for another with the same label")
+    swap: float = _setting(0.4, "Share of names swapped for another with the same label")
     seed: int = _setting(1, "The seed of all randomness", 0, 2**32 - 1)
 
     def __post_init__(self) -> None:
@@ -70,6 +73,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "sgd": True,
         "learning_rate": 0.015,
         "dropout": 0.5,
+        "input_dropout": 0.5,
+        "vector_dropout": 0.0,
         "word_dropout": 1.0,
         "recase": 0.0,
         "swap": 0.0,

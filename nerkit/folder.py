@@ -5,10 +5,10 @@ parts beside the old ones and then swaps `model.json`, so the folder holds a who
 """
 
 import json
+import mmap
 import os
 import re
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -64,23 +64,23 @@ def load(folder: Path) -> Model:
         found = f"this has no {MANIFEST}" if folder.exists() else "there is no such folder"
         raise NerkitError(f"{found}; give a folder made by `nerkit train`, en, zh or hf:NAME", folder)
     with damage_reported(folder):
-        manifest = json.loads(_read(folder, MANIFEST))
+        manifest = json.loads(_inside(folder, MANIFEST).read_bytes())
         if manifest["nerkit_format"] != FORMAT:
             found = (
                 f"this model has format {manifest['nerkit_format']!r} and this nerkit reads format {FORMAT}"
             )
             raise NerkitError(f"{found}; upgrade nerkit", folder)
-        parts = {part: _read_part(folder, part, manifest["checksums"][part]) for part in _PARTS}
+        paths = {part: _checked(folder, part, manifest["checksums"][part]) for part in _PARTS}
         settings, tokenizer = Settings(**manifest["settings"]), Tokenizer(**manifest["tokenizer"])
         return Model(
             settings,
             tokenizer,
-            _featurizer(safetensors.numpy.load(parts.pop("features")), settings, tokenizer),
+            _featurizer(safetensors.numpy.load_file(paths.pop("features")), settings, tokenizer),
             TagSet([str(label) for label in manifest["labels"]], manifest["prefixes"]),
             int(manifest["layers"]),
             tuple(manifest["extra_columns"]),
-            safetensors.numpy.load(parts.pop("weights")),
-            parts,
+            safetensors.numpy.load_file(paths.pop("weights")),
+            {name: path.read_bytes() for name, path in paths.items()},
             float(manifest["temperature"]),
             tuple({name: float(value) for name, value in epoch.items()} for epoch in manifest["history"]),
         )
@@ -118,7 +118,7 @@ def _write(model: Model, folder: Path) -> None:
         "weights": safetensors.numpy.save(model.weights),
         **model.graphs,
     }
-    checksums = {part: zlib.crc32(content) for part, content in parts.items()}
+    checksums = {part: _checksum(content) for part, content in parts.items()}
     paths = {part: folder / _file_name(part, checksum) for part, checksum in checksums.items()}
     for part, path in paths.items():
         if not (path.is_file() and path.read_bytes() == parts[part]):
@@ -146,18 +146,27 @@ def _file_name(part: str, checksum: int) -> str:
     return f"{part}-{checksum:08x}.{_PARTS[part]}"
 
 
-def _read(folder: Path, name: str) -> bytes:
-    if (folder / name).resolve().parent != folder.resolve() or not (folder / name).is_file():
+def _checksum(content: bytes | mmap.mmap) -> int:
+    """The sum of the 32-bit words. It tells damage at a tenth of the cost of a CRC, which start-up would feel."""
+    words = np.frombuffer(content, "<u4", len(content) // 4)
+    return (int(words.sum(dtype=np.uint32)) + sum(content[4 * len(words) :]) + len(content)) % 2**32
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = folder / name
+    if path.resolve().parent != folder.resolve() or not path.is_file():
         raise NerkitError(f"this model is damaged ({name} is not a file inside it); copy it again", folder)
-    return (folder / name).read_bytes()
+    return path
 
 
-def _read_part(folder: Path, part: str, checksum: int) -> bytes:
-    name = _file_name(part, checksum)
-    content = _read(folder, name)
-    if zlib.crc32(content) != checksum:
-        raise NerkitError(f"this model is damaged ({name} is cut short or changed); copy it again", folder)
-    return content
+def _checked(folder: Path, part: str, checksum: int) -> Path:
+    path = _inside(folder, _file_name(part, checksum))
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if _checksum(content) != checksum:
+            raise NerkitError(
+                f"this model is damaged ({path.name} is cut short or changed); copy it again", folder
+            )
+    return path
 
 
 def _feature_arrays(featurizer: Featurizer) -> dict[str, Array]:

@@ -13,7 +13,7 @@ from typing import cast
 from nerkit.errors import NerkitError
 
 BOM = "\ufeff"
-_READ_SIZE = 1 << 16
+_READ_SIZE = 120_000  # about one batch for the tagger
 
 
 def source_name(path: str | Path) -> str:

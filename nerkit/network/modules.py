@@ -8,6 +8,7 @@ from nerkit.features.batch import Batch
 from nerkit.features.spelling import ALPHABET
 from nerkit.model import Model
 from nerkit.network.feed import Feed, Feeder
+from nerkit.network.layers import Dropout, GridLSTM, TokenLinear, dropout_mask
 from nerkit.network.loss import CRF
 
 MEMORY_WIDTH = 32
@@ -17,18 +18,17 @@ _MASKS = 64  # of dropout in a batch; further sentences use them again
 class Network(nn.Module):
     def __init__(self, model: Model) -> None:
         super().__init__()
-        settings, emissions = model.settings, model.layers * len(model.tagset)
-        self.example = example_feed(model)
-        self.dropout = settings.dropout
+        self.settings = settings = model.settings
+        self.example = feed = example_feed(model)
         rows, width = len(model.featurizer.vocabulary) + 1, settings.embedding_width
         self.table = nn.Embedding(rows, width, sparse=not settings.sgd)
         nn.init.normal_(self.table.weight, std=0.1)
-        word_width = self.example.word_rows.shape[1] * width + self.example.word_vectors.shape[1]
-        context_width = self.example.context_rows.shape[1] * width + self.example.context_vectors.shape[1]
-        self.words = WordEncoder(word_width, model)
-        self.context = ContextMixer(context_width, self.words.width)
+        self.words = WordEncoder(feed.word_rows.shape[1] * width + feed.word_vectors.shape[1], model)
+        context_width = feed.context_rows.shape[1] * width + feed.context_vectors.shape[1]
+        self.context = ContextMixer(context_width, self.words.width, settings.vector_dropout)
         self.lstm = GridLSTM(self.words.width, settings.hidden)
-        self.output = Linear(2 * settings.hidden, emissions)
+        emissions = model.layers * len(model.tagset)
+        self.output = TokenLinear(2 * settings.hidden, emissions)
         self.memory = Memory(2 * settings.hidden, emissions) if settings.memory else None
         self.crf = CRF(model.tagset, model.layers, settings.crf)
 
@@ -37,18 +37,19 @@ class Network(nn.Module):
         words = self.words(self.table(feed.word_rows).flatten(1), feed.word_vectors, feed.characters)
         context = self.table(feed.context_rows).flatten(1)
         inputs = self.context(words.index_select(0, feed.words), context, feed.context_vectors)
-        states = self.lstm(self._dropped(inputs, feed.sentences), feed.grid, feed.cells)
-        states = self._dropped(states, feed.sentences)
+        inputs = self._dropped(inputs, feed.sentences, self.settings.input_dropout)
+        states = self._dropped(
+            self.lstm(inputs, feed.grid, feed.cells), feed.sentences, self.settings.dropout
+        )
         if self.memory is None:
             return self.output(states).float()
         return self.memory(self.output(states), self.memory.notes(states), feed.groups, feed.others)
 
-    def _dropped(self, values: Tensor, sentences: Tensor) -> Tensor:
-        """Locked dropout: a unit is off for a whole sentence, so the LSTM cannot fill it in from next door."""
+    def _dropped(self, values: Tensor, sentences: Tensor, rate: float) -> Tensor:
+        """Locked dropout: a unit is off for a whole sentence, so its neighbours cannot fill it in."""
         if not self.training:
             return values
-        kept = torch.rand(_MASKS, values.shape[1], device=values.device) >= self.dropout
-        return values * (kept / (1 - self.dropout)).to(values.dtype).index_select(0, sentences % _MASKS)
+        return values * dropout_mask(_MASKS, values, rate).index_select(0, sentences % _MASKS)
 
 
 class WordEncoder(nn.Module):
@@ -62,33 +63,13 @@ class WordEncoder(nn.Module):
             self.cnn = CharacterCNN(settings.character_width, settings.filters)
             width += settings.filters
         self.width = settings.input_width or width
-        self.dropout = nn.Identity() if not settings.input_width else FastDropout(settings.feature_dropout)
+        self.drop_learnt = Dropout(settings.input_dropout if settings.input_width else 0)
+        self.drop_vectors = Dropout(settings.vector_dropout)
         self.project = nn.Linear(width, self.width) if settings.input_width else nn.Identity()
 
     def forward(self, embeddings: Tensor, vectors: Tensor, characters: Tensor) -> Tensor:
-        spelling = [self.cnn(characters)] if self.cnn else []
-        return self.project(self.dropout(torch.cat([embeddings, vectors, *spelling], dim=1)))
-
-
-class Linear(nn.Linear):
-    """On a CPU, torch compiles a kernel for each new shape. Rounding the rows up leaves few shapes."""
-
-    def forward(self, input: Tensor) -> Tensor:
-        if not self.training:
-            return super().forward(input)
-        rows = input.shape[-2]
-        return super().forward(nn.functional.pad(input, (0, 0, 0, -rows % 64)))[..., :rows, :]
-
-
-class FastDropout(nn.Module):
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.rate = rate
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training or not self.rate:
-            return values
-        return values * ((torch.rand_like(values) >= self.rate) / (1 - self.rate))
+        learnt = torch.cat([embeddings, self.cnn(characters)], dim=1) if self.cnn else embeddings
+        return self.project(torch.cat([self.drop_learnt(learnt), self.drop_vectors(vectors)], dim=1))
 
 
 class CharacterCNN(nn.Module):
@@ -107,30 +88,15 @@ class CharacterCNN(nn.Module):
 class ContextMixer(nn.Module):
     """Adds what depends on a token's place. The result lies in [-1, 1], so the runtime can use bytes."""
 
-    def __init__(self, context_width: int, width: int) -> None:
+    def __init__(self, context_width: int, width: int, dropout: float) -> None:
         super().__init__()
-        self.project = Linear(context_width, width, bias=False) if context_width else None
+        self.drop = Dropout(dropout)
+        self.project = TokenLinear(context_width, width, bias=False) if context_width else None
 
     def forward(self, words: Tensor, embeddings: Tensor, vectors: Tensor) -> Tensor:
         if self.project is not None:
-            words = words + self.project(torch.cat([embeddings, vectors], dim=1))
+            words = words + self.project(self.drop(torch.cat([embeddings, vectors], dim=1)))
         return words.tanh()
-
-
-class GridLSTM(nn.LSTM):
-    """A BiLSTM over a `Grid`. One more input marks the gaps and shuts the gates there, which zeroes the state."""
-
-    def __init__(self, width: int, hidden: int) -> None:
-        super().__init__(width + 1, hidden, bidirectional=True)
-
-    def forward(self, inputs: Tensor, grid: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
-        """[tokens, width] to [tokens, 2 * hidden]."""
-        for weights in (self.weight_ih_l0, self.weight_ih_l0_reverse):
-            weights.data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
-        rows = nn.functional.pad(inputs, (0, 1, 1, 0))
-        rows[0, -1] = 1
-        states, _ = super().forward(rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape))
-        return states.flatten(0, 1).index_select(0, cells)
 
 
 class Memory(nn.Module):
@@ -138,8 +104,8 @@ class Memory(nn.Module):
 
     def __init__(self, width: int, emissions: int) -> None:
         super().__init__()
-        self.notes = Linear(width, 2 * MEMORY_WIDTH)
-        self.correct = Linear(MEMORY_WIDTH, emissions)
+        self.notes = TokenLinear(width, 2 * MEMORY_WIDTH)
+        self.correct = TokenLinear(MEMORY_WIDTH, emissions)
 
     def forward(self, emissions: Tensor, notes: Tensor, groups: Tensor, others: Tensor) -> Tensor:
         """Each token writes a note for itself and one for the `others` of its group, and reads their mean."""

@@ -15,7 +15,7 @@ from nerkit.features.spelling import characters
 from nerkit.grid import Grid
 from nerkit.model import Model
 
-_LANES = 64  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
+_LANES = 128  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
 _WORDS_AT_ONCE = 512
 _CACHED_WORDS = 1 << 17
 _LONGEST_CACHED = 64
@@ -42,14 +42,16 @@ class Engine:
             words[places] = self._words(characters=characters(spellings), **inputs)
             keys[places] = spellings.memory_keys
             self._cache.put(new, words[places], keys[places])
-        inputs = self._embedded(self._featurizer.context_inputs(batch))
+        grid, context = Grid.windowed(batch.lengths, _LANES), self._featurizer.context_inputs(batch)
+        inputs = self._embedded(context) | {"cells": grid.cells}
+        if context.rows.size:
+            inputs |= {"words": words.take(batch.tokens, axis=0), "grid": grid.tokens}
+        else:  # all uses of a word have the same input, so the grid can point at the word
+            inputs |= {"words": words, "grid": np.append(batch.tokens, -1)[grid.tokens]}
         if self._remembers:
             passages = batch.passages.repeat(batch.lengths)
             inputs["groups"], inputs["others"] = memory_groups(keys[batch.tokens], passages)
-        grid = Grid.windowed(batch.lengths, _LANES)
-        return self._sentences(
-            words=words.take(batch.tokens, axis=0), grid=grid.tokens, cells=grid.cells, **inputs
-        )
+        return self._sentences(**inputs)
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)

@@ -16,7 +16,8 @@ from nerkit.network.modules import Network
 from nerkit.training.examples import Step
 
 _WARM_UP = 0.05  # as a share of the run
-_TABLE_RATE = 5.0
+# Multiples of the learning rate. A row of the table gets few updates, and transitions must grow large.
+_TABLE_RATE = 2.0
 _CRF_RATE = 5.0
 
 

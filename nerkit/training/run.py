@@ -1,7 +1,6 @@
 """`train`: from labelled files to a model folder."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner, choose_device, reproducible
 from nerkit.training.loop import fit
-from nerkit.training.setup import new_model, sized, with_vocabulary
+from nerkit.training.setup import new_model, suited, with_vocabulary
 from nerkit.training.store import Store
 
 Paths = str | Path | Sequence[str | Path]
@@ -68,7 +67,7 @@ def train(
         model = continued(base, data, recipe, keep_labels)
     else:
         model = new_model(data, recipe, _listed(vectors), _listed(lexicon), options.encoding, tell)
-    model = replace(model, settings=sized(model.settings, data, processor.type != "cpu"))
+    model = suited(model, data, processor.type != "cpu", chosen)
     model, counts = with_vocabulary(model, data)
     with reproducible():
         torch.manual_seed(recipe.seed)

@@ -1,8 +1,9 @@
 """An untrained model for some data: its tags, its vocabulary and the settings that go by the data's size."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -75,11 +76,20 @@ def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
     return replace(model, featurizer=featurizer), np.bincount(rows, minlength=len(featurizer.vocabulary) + 1)
 
 
-def sized(settings: Settings, data: Data, on_gpu: bool) -> Settings:
-    """Small data needs small batches and many epochs to take enough steps; large data needs neither."""
-    tokens = data.tokens
-    batch_tokens = int(np.clip(1.5 * tokens**0.5, 64, 1500)) * (2 if on_gpu and tokens > 100_000 else 1)
-    epochs = int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 60))
+def suited(model: Model, data: Data, on_gpu: bool, chosen: Collection[str]) -> Model:
+    """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
+    tokens, settings = data.tokens, model.settings
+    # Small data needs small batches and many epochs to take enough steps; large data needs neither.
+    defaults: dict[str, Any] = {
+        "batch_tokens": int(np.clip(1.5 * tokens**0.5, 64, 1500)) * (2 if on_gpu and tokens > 100_000 else 1),
+        "epochs": int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 50)),
+    }
+    entity_tokens = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
+    if model.featurizer.by_character or entity_tokens > 0.7 * tokens:  # these spans are not names
+        defaults["swap"] = 0.0
+    if model.featurizer.vectors and not model.featurizer.by_character:
+        # Vectors describe rare words better than a few examples can, and do so for unseen words too.
+        defaults["word_dropout"] = 500.0 if data.task == "entities" else 30.0
     return replace(
-        settings, batch_tokens=settings.batch_tokens or batch_tokens, epochs=settings.epochs or epochs
+        model, settings=replace(settings, **{k: v for k, v in defaults.items() if k not in chosen})
     )

@@ -1,0 +1,48 @@
+"""torch's own layers, adapted to run fast on a CPU over sentences that lie end to end."""
+
+import torch
+from torch import Tensor, nn
+
+
+class GridLSTM(nn.LSTM):
+    """A BiLSTM over a `Grid`. One more input marks the gaps and shuts the gates there, which zeroes the state."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__(width + 1, hidden, bidirectional=True)
+
+    def forward(self, inputs: Tensor, grid: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
+        """[tokens, width] to [tokens, 2 * hidden]."""
+        for weights in (self.weight_ih_l0, self.weight_ih_l0_reverse):
+            weights.data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
+        rows = nn.functional.pad(inputs, (0, 1, 1, 0))
+        rows[0, -1] = 1
+        states, _ = super().forward(rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape))
+        return states.flatten(0, 1).index_select(0, cells)
+
+
+class TokenLinear(nn.Linear):
+    """On a CPU, torch compiles a kernel for each new shape. Rounding the rows up leaves few shapes."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(input)
+        return super().forward(nn.functional.pad(input, (0, 0, 0, -len(input) % 64)))[: len(input)]
+
+
+class Dropout(nn.Module):
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, values: Tensor) -> Tensor:
+        return (
+            values * dropout_mask(len(values), values, self.rate) if self.training and self.rate else values
+        )
+
+
+def dropout_mask(rows: int, like: Tensor, rate: float) -> Tensor:
+    """Random numbers are the slow part of dropout on a CPU, so each one drawn serves four units."""
+    size = rows * like.shape[1]
+    drawn = torch.empty(size // 4 + 1, dtype=torch.int64, device=like.device).random_(-(2**63), None)
+    kept = drawn.view(torch.int16)[:size].view(rows, like.shape[1]) >= round(rate * 2**16) - 2**15
+    return kept.to(like.dtype).mul_(1 / (1 - rate))
