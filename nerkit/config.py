@@ -18,7 +18,7 @@ class Settings:
     """`training.setup.suited` adapts a few of these defaults to the data."""
 
     embedding_width: int = _setting(48, "Size of each trainable embedding", 1, 1024, network=True)
-    vector_width: int = _setting(300, "Pretrained vectors are cut to this size by PCA", 1, 4096, network=True)
+    vector_width: int = _setting(128, "Pretrained vectors are cut to this size by PCA", 1, 4096, network=True)
     max_vectors: int = _setting(
         500_000, "Vectors kept from the top of a file, besides the corpus's words", 0, 10**8, network=True
     )
@@ -38,9 +38,11 @@ class Settings:
     learning_rate: float = _setting(4e-3, "The peak learning rate", 0, 1e9)
     weight_decay: float = _setting(0.05, "AdamW's weight decay")
     dropout: float = _setting(0.35, "Dropout after the LSTM", 0, 0.95)
-    input_dropout: float = _setting(0.15, "Dropout on a word's embeddings, and before the LSTM", 0, 0.95)
-    vector_dropout: float = _setting(0.4, "Dropout on pretrained vectors, bigrams and matches", 0, 0.95)
+    input_dropout: float = _setting(0.15, "Dropout before the LSTM", 0, 0.95)
+    feature_dropout: float = _setting(0.4, "Dropout on vectors, embeddings and spelling", 0, 0.95)
     word_dropout: float = _setting(3.0, "A word seen this often is hidden half of the time", 0, 10**6)
+    hide_vectors: float = _setting(0.1, "Share of words whose pretrained vector is hidden")
+    side_loss: float = _setting(3.0, "Weight of predicting each word's vector from its context", 0, 100)
     recase: float = _setting(0.03, "Share of sentences shown in upper or lower case")
     swap: float = _setting(0.4, "Share of names swapped for another with the same label")
     seed: int = _setting(1, "The seed of all randomness", 0, 2**32 - 1)
@@ -74,8 +76,10 @@ PRESETS: dict[str, dict[str, Any]] = {
         "learning_rate": 0.015,
         "dropout": 0.5,
         "input_dropout": 0.5,
-        "vector_dropout": 0.0,
+        "feature_dropout": 0.0,
         "word_dropout": 1.0,
+        "hide_vectors": 0.0,
+        "side_loss": 0.0,
         "recase": 0.0,
         "swap": 0.0,
     }

@@ -43,6 +43,12 @@ class TagSet:
         labels = [*self.labels, ""]
         return [f"{'OBIES'[p]}-{labels[label]}" for p, label in zip(self.prefix, self.label, strict=True)]
 
+    def parts(self) -> tuple[list[str], Array]:
+        """The names of all tags, prefixes and labels, and [tags, parts]: which three of them make each tag."""
+        names = [*self.names(), *"OBIES", *(f"-{label}" for label in self.labels)]
+        is_label = self.label[:, None] == np.arange(len(self.labels))
+        return names, np.hstack([np.eye(len(self)), np.eye(5)[self.prefix], is_label]).astype(np.float32)
+
     def legal_transitions(self) -> Array:
         """[previous, next], with the sentence's edge last."""
         opens, closes = np.append(self.opens, True), np.append(self.closes, True)

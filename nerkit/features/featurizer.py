@@ -12,8 +12,6 @@ from nerkit.features.lexicon import Lexicon
 from nerkit.features.spelling import shape_keys, suffix_keys
 from nerkit.features.vectors import Vectors, WordVectors
 
-_CONTEXT_SALT = 16
-
 
 class Inputs(NamedTuple):
     """For each word or token, its rows in the trainable table and its pretrained vectors."""
@@ -35,8 +33,10 @@ class Featurizer:
         """[words, kinds], the word itself first."""
         keys = [hashed(words.folded)]
         if self.shapes:
-            keys += [shape_keys(words)] if self.by_character else [shape_keys(words), suffix_keys(words)]
-        return salted(keys, 0)
+            keys.append(salted(shape_keys(words), "shape"))
+        if self.shapes and not self.by_character:
+            keys.append(salted(suffix_keys(words), "suffix"))
+        return np.stack(keys, axis=1)
 
     def word_inputs(self, words: Spellings) -> Inputs:
         vectors = _joined([table(words) for table in self.vectors], len(words.words))
@@ -44,18 +44,20 @@ class Featurizer:
 
     def context(self, batch: Batch) -> tuple[Array, Array]:
         """[tokens, kinds] of keys for bigrams, lexicon matches and extra columns; and the matches' vectors."""
-        keys = [hashed(Spellings(column).codes) for column in batch.columns]
+        keys = [
+            salted(hashed(Spellings(values).codes), f"column {n}") for n, values in enumerate(batch.columns)
+        ]
         vectors = []
         if self.by_character:
             words = Spellings(batch.words)
             room = batch.lengths.cumsum().repeat(batch.lengths) - np.arange(len(batch.tokens))
-            keys += _bigrams(hashed(words.folded)[batch.tokens], room)
+            keys += [*salted(_bigrams(hashed(words.folded)[batch.tokens], room), "bigram")]
             if self.lexicon:
                 matches, kinds = self.lexicon.match(words.lower[batch.tokens, 0], room)
-                keys += [*matches, *kinds]
+                keys += [*salted(matches, "match"), *salted(kinds, "kind")]
                 tables = [table for table in self.vectors if isinstance(table, WordVectors)]
                 vectors = [table.at(rows) for table in tables for rows in table.index[matches]]
-        stacked = salted(keys, _CONTEXT_SALT).reshape(len(batch.tokens), len(keys))
+        stacked = np.array(keys, np.uint64).reshape(len(keys), len(batch.tokens)).T
         return stacked, _joined(vectors, len(batch.tokens))
 
     def context_inputs(self, batch: Batch) -> Inputs:
@@ -68,18 +70,20 @@ class Featurizer:
         return self.vocabulary[self.word_keys(words)[:, 0]] > 0, np.any(covered, axis=0)
 
 
-def memory_groups(word_keys: Array, passages: Array) -> tuple[Array, Array]:
-    """Number the tokens so that uses of one word in one passage agree, and count each token's other uses."""
-    keys = word_keys + passages.astype(np.uint64) * FACTORS[-2]
+def memory_inputs(word_keys: Array, passages: Array, lengths: Array) -> dict[str, Array]:
+    """For each token: a number for its word in its passage, that word's other uses, and the same for the passage."""
+    passage = (passages - passages[0]).repeat(lengths)
+    keys = word_keys + passage.astype(np.uint64) * FACTORS[-2]
     _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return groups, (counts[groups, None] - 1).astype(np.float32)
+    others, sizes = counts[groups, None] - 1, np.bincount(passage)[passage, None]
+    return {"groups": groups, "others": others.astype("f4"), "passages": passage, "sizes": sizes.astype("f4")}
 
 
-def _bigrams(keys: Array, room: Array) -> list[Array]:
+def _bigrams(keys: Array, room: Array) -> Array:
     """Each character paired with the one before it, and with the one after; 0 stands for a sentence's edge."""
     after = np.where(room > 1, np.roll(keys, -1), 0)
     before = np.roll(np.where(room > 1, keys, 0), 1)
-    return [before + keys * FACTORS[0], keys + after * FACTORS[0]]
+    return np.stack([before + keys * FACTORS[0], keys + after * FACTORS[0]])
 
 
 def _joined(vectors: list[Array], count: int) -> Array:

@@ -1,5 +1,6 @@
 """Look-up keys. Words become 64-bit hashes, so that tables load and are searched as arrays."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -22,10 +23,9 @@ def hashed(codes: Array) -> Array:
     return codes @ FACTORS[: codes.shape[-1]]
 
 
-def salted(keys: Sequence[Array], first_salt: int) -> Array:
-    """Stack kinds of key as columns, so that the same string is a different key in each."""
-    salts = np.arange(first_salt, first_salt + len(keys), dtype=np.uint64) * FACTORS[-1]
-    return np.array(keys, np.uint64).T + salts
+def salted(keys: Array, kind: str) -> Array:
+    """Keys of one kind, so that the same string gives another key as a word than as a suffix."""
+    return keys + np.uint64(zlib.crc32(kind.encode()) << 31)
 
 
 class Spellings:

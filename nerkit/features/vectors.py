@@ -37,6 +37,10 @@ class WordVectors:
     index: Index
     table: Array
 
+    @property
+    def width(self) -> int:
+        return self.table.shape[1]
+
     def rows(self, words: Spellings) -> Array:
         exact, lower = self.index[hashed(np.stack([words.codes, words.lower]))]
         return np.where(exact, exact, lower)
@@ -60,6 +64,10 @@ class SubwordVectors:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SubwordVectors, (self.tokenizer, self.table)
+
+    @property
+    def width(self) -> int:
+        return 3 * self.table.shape[1]
 
     @cached_property
     def _splitter(self) -> Any:

@@ -58,16 +58,16 @@ def _graphs(network: Network) -> dict[str, GraphProto]:
     word["characters"] = feed.characters
     token = {"words": network.words(**word)[feed.words]}
     token |= {"embeddings": network.table(feed.context_rows).flatten(1), "vectors": feed.context_vectors}
-    heads = {"emissions": network.output}
+    heads = {"emissions": network.output.folded()}
     if network.memory:
-        heads["notes"] = network.memory.notes
+        heads["notes"] = network.memory.notes.weight, network.memory.notes.bias
     mixer = _traced(network.context, token, "mixed")
     sentences = compose.merge_graphs(mixer, recurrence_graph(network.lstm, heads), [("mixed", "inputs")])
     if network.memory:
         recall = {
-            f"token_{name}": torch.zeros(len(feed.words), head.out_features) for name, head in heads.items()
+            f"token_{name}": torch.zeros(len(feed.words), len(bias)) for name, (_, bias) in heads.items()
         }
-        memory = _traced(network.memory, recall | {"groups": feed.groups, "others": feed.others}, "corrected")
+        memory = _traced(network.memory, recall | feed.memory, "corrected")
         sentences = compose.merge_graphs(sentences, memory, [(name, f"token_{name}") for name in heads])
     return {"words": _traced(network.words, word, "encoded"), "sentences": sentences}
 

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from nerkit.arrays import owners
 from nerkit.features.batch import Batch
-from nerkit.features.featurizer import Featurizer, memory_groups
+from nerkit.features.featurizer import Featurizer, memory_inputs
 from nerkit.features.keys import Spellings
 from nerkit.features.spelling import characters
 from nerkit.grid import Grid
@@ -26,9 +26,15 @@ class Feed(NamedTuple):
     sentences: Tensor
     groups: Tensor
     others: Tensor
+    passages: Tensor
+    sizes: Tensor
     cells: Tensor
     # [steps, lanes]
     grid: Tensor
+
+    @property
+    def memory(self) -> dict[str, Tensor]:
+        return {"groups": self.groups, "others": self.others, "passages": self.passages, "sizes": self.sizes}
 
     def to(self, device: torch.device) -> "Feed":
         return Feed(*(tensor.to(device, non_blocking=True) for tensor in self))
@@ -62,7 +68,7 @@ class Feeder:
             self._context.rows[tokens].astype(np.int64),
             self._context.vectors[tokens],
             owners(lengths),
-            *memory_groups(self._keys[tokens], self._batch.passages[sentences].repeat(lengths)),
+            *memory_inputs(self._keys[tokens], self._batch.passages[sentences], lengths).values(),
             grid.cells,
             grid.tokens,
         )

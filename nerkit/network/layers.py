@@ -21,12 +21,14 @@ class GridLSTM(nn.LSTM):
 
 
 class TokenLinear(nn.Linear):
-    """On a CPU, torch compiles a kernel for each new shape. Rounding the rows up leaves few shapes."""
-
     def forward(self, input: Tensor) -> Tensor:
-        if not self.training:
-            return super().forward(input)
-        return super().forward(nn.functional.pad(input, (0, 0, 0, -len(input) % 64)))[: len(input)]
+        return token_linear(input, self.weight, self.bias) if self.training else super().forward(input)
+
+
+def token_linear(values: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """On a CPU, torch compiles a kernel for each new shape. Rounding the rows up leaves few shapes."""
+    padded = nn.functional.pad(values, (0, 0, 0, -len(values) % 64))
+    return nn.functional.linear(padded, weight, bias)[: len(values)]
 
 
 class Dropout(nn.Module):

@@ -8,10 +8,10 @@ from nerkit.features.batch import Batch
 from nerkit.features.spelling import ALPHABET
 from nerkit.model import Model
 from nerkit.network.feed import Feed, Feeder
-from nerkit.network.layers import Dropout, GridLSTM, TokenLinear, dropout_mask
+from nerkit.network.layers import Dropout, GridLSTM, TokenLinear, dropout_mask, token_linear
 from nerkit.network.loss import CRF
 
-MEMORY_WIDTH = 32
+_NOTE, _TOPIC = 32, 8  # the widths of what the memory holds
 _MASKS = 64  # of dropout in a batch; further sentences use them again
 
 
@@ -25,25 +25,40 @@ class Network(nn.Module):
         nn.init.normal_(self.table.weight, std=0.1)
         self.words = WordEncoder(feed.word_rows.shape[1] * width + feed.word_vectors.shape[1], model)
         context_width = feed.context_rows.shape[1] * width + feed.context_vectors.shape[1]
-        self.context = ContextMixer(context_width, self.words.width, settings.vector_dropout)
+        self.context = ContextMixer(context_width, self.words.width, settings.feature_dropout)
         self.lstm = GridLSTM(self.words.width, settings.hidden)
         emissions = model.layers * len(model.tagset)
-        self.output = TokenLinear(2 * settings.hidden, emissions)
+        self.output = TagScorer(2 * settings.hidden, model)
         self.memory = Memory(2 * settings.hidden, emissions) if settings.memory else None
+        vectors = model.featurizer.vectors
+        self.cloze = TokenLinear(2 * settings.hidden, vectors[0].table.shape[1]) if vectors else None
         self.crf = CRF(model.tagset, model.layers, settings.crf)
 
     def forward(self, feed: Feed) -> Tensor:
         """[tokens, layers * tags]: the emissions."""
+        return self.emissions(self.states(feed), feed)
+
+    def states(self, feed: Feed) -> Tensor:
         words = self.words(self.table(feed.word_rows).flatten(1), feed.word_vectors, feed.characters)
         context = self.table(feed.context_rows).flatten(1)
         inputs = self.context(words.index_select(0, feed.words), context, feed.context_vectors)
         inputs = self._dropped(inputs, feed.sentences, self.settings.input_dropout)
-        states = self._dropped(
-            self.lstm(inputs, feed.grid, feed.cells), feed.sentences, self.settings.dropout
-        )
+        return self._dropped(self.lstm(inputs, feed.grid, feed.cells), feed.sentences, self.settings.dropout)
+
+    def emissions(self, states: Tensor, feed: Feed) -> Tensor:
         if self.memory is None:
             return self.output(states).float()
-        return self.memory(self.output(states), self.memory.notes(states), feed.groups, feed.others)
+        return self.memory(self.output(states), self.memory.notes(states), **feed.memory)
+
+    def side_loss(self, states: Tensor, feed: Feed) -> Tensor | float:
+        """How badly the states on both sides of each word predict its vector. It makes them attend to context."""
+        if self.cloze is None:
+            return 0.0
+        before, after = states.chunk(2, dim=1)
+        predicted = self.cloze(torch.cat([before[:-2], after[2:]], dim=1))
+        vectors = feed.word_vectors[:, : self.cloze.out_features].index_select(0, feed.words[1:-1])
+        errors = (predicted - vectors).square().mean(dim=1)
+        return self.settings.side_loss * (errors * (feed.sentences[:-2] == feed.sentences[2:])).sum()
 
     def _dropped(self, values: Tensor, sentences: Tensor, rate: float) -> Tensor:
         """Locked dropout: a unit is off for a whole sentence, so its neighbours cannot fill it in."""
@@ -63,13 +78,14 @@ class WordEncoder(nn.Module):
             self.cnn = CharacterCNN(settings.character_width, settings.filters)
             width += settings.filters
         self.width = settings.input_width or width
-        self.drop_learnt = Dropout(settings.input_dropout if settings.input_width else 0)
-        self.drop_vectors = Dropout(settings.vector_dropout)
+        # Without vectors, what is learnt is all there is to go on, and so less of it is dropped.
+        rate = settings.feature_dropout if model.featurizer.vectors else settings.feature_dropout / 3
+        self.drop = Dropout(rate)
         self.project = nn.Linear(width, self.width) if settings.input_width else nn.Identity()
 
     def forward(self, embeddings: Tensor, vectors: Tensor, characters: Tensor) -> Tensor:
-        learnt = torch.cat([embeddings, self.cnn(characters)], dim=1) if self.cnn else embeddings
-        return self.project(torch.cat([self.drop_learnt(learnt), self.drop_vectors(vectors)], dim=1))
+        spelling = [self.cnn(characters)] if self.cnn else []
+        return self.project(self.drop(torch.cat([embeddings, vectors, *spelling], dim=1)))
 
 
 class CharacterCNN(nn.Module):
@@ -99,20 +115,57 @@ class ContextMixer(nn.Module):
         return words.tanh()
 
 
+class TagScorer(nn.Module):
+    """A linear layer in which each tag also shares weights with its prefix and its label, and so learns sooner."""
+
+    made_of: Tensor
+
+    def __init__(self, width: int, model: Model) -> None:
+        super().__init__()
+        names, made_of = model.tagset.parts()
+        self.register_buffer("made_of", torch.from_numpy(made_of), persistent=False)
+        self.parts = nn.Parameter(torch.randn(model.layers, len(names), width + 1) * 0.01)
+
+    def folded(self) -> tuple[Tensor, Tensor]:
+        """The weight and the bias of the same layer as a plain one."""
+        rows = (self.made_of @ self.parts).flatten(0, 1)
+        return rows[:, :-1], rows[:, -1]
+
+    def forward(self, states: Tensor) -> Tensor:
+        return token_linear(states, *self.folded())
+
+
 class Memory(nn.Module):
-    """Corrects a token's emissions by how its word is used elsewhere in the document."""
+    """Corrects a token's emissions by how its word is used elsewhere in the passage, and by the passage's topic."""
 
     def __init__(self, width: int, emissions: int) -> None:
         super().__init__()
-        self.notes = TokenLinear(width, 2 * MEMORY_WIDTH)
-        self.correct = TokenLinear(MEMORY_WIDTH, emissions)
+        self.notes = TokenLinear(width, 2 * _NOTE + _TOPIC)
+        self.topic = TokenLinear(_TOPIC, _NOTE, bias=False)
+        self.correct = TokenLinear(_NOTE, emissions)
 
-    def forward(self, emissions: Tensor, notes: Tensor, groups: Tensor, others: Tensor) -> Tensor:
-        """Each token writes a note for itself and one for the `others` of its group, and reads their mean."""
-        own, shared = notes.float().split(MEMORY_WIDTH, dim=1)
-        sums = torch.zeros_like(shared).scatter_add(0, groups[:, None].expand_as(shared), shared)
-        recalled = (sums.index_select(0, groups) - shared) / others.clamp(min=1)
-        return emissions.float() + self.correct((own + recalled).relu())
+    def forward(
+        self,
+        emissions: Tensor,
+        notes: Tensor,
+        groups: Tensor,
+        others: Tensor,
+        passages: Tensor,
+        sizes: Tensor,
+    ) -> Tensor:
+        """Each token writes notes for itself, for the `others` of its group, and for its whole passage."""
+        own, shared, topic = notes.float().split([_NOTE, _NOTE, _TOPIC], dim=1)
+        recalled = (_group_sums(shared, groups) - shared) / others.clamp(min=1)
+        topic = _group_sums(topic, passages) / (sizes + 10)  # a few words say little about a topic
+        return emissions.float() + self.correct((own + recalled + self.topic(topic)).relu())
+
+
+def _group_sums(values: Tensor, groups: Tensor) -> Tensor:
+    return (
+        torch.zeros_like(values)
+        .scatter_add(0, groups[:, None].expand_as(values), values)
+        .index_select(0, groups)
+    )
 
 
 def example_feed(model: Model) -> Feed:

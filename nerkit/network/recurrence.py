@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
-from torch import nn
+from torch import Tensor, nn
 
 from nerkit.arrays import Array
 
@@ -56,7 +56,7 @@ class _Graph:
         return self.constants[-1].name
 
 
-def recurrence_graph(lstm: nn.LSTM, heads: dict[str, nn.Linear]) -> GraphProto:
+def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> GraphProto:
     """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's output per token."""
     graph = _Graph("lstm")
     laid_out = graph.add("Gather", graph.to_bytes("inputs"), "grid")
@@ -77,8 +77,8 @@ def recurrence_graph(lstm: nn.LSTM, heads: dict[str, nn.Linear]) -> GraphProto:
         )
         states.append(graph.add("Gather", graph.add("Flatten", f"{suffix}.states", axis=2), "cells"))
     both = graph.add("Concat", *states, axis=1)
-    for name, head in heads.items():
-        graph.linear(both, head.weight.numpy(force=True), head.bias.numpy(force=True), [name])
+    for name, (weight, bias) in heads.items():
+        graph.linear(both, weight.numpy(force=True), bias.numpy(force=True), [name])
     inputs = {"inputs": (_FLOAT, 2), "grid": (_INDEX, 2), "cells": (_INDEX, 1)}
     return graph.finish(inputs, dict.fromkeys(heads, (_FLOAT, 2)))
 

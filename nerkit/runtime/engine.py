@@ -9,7 +9,7 @@ import onnxruntime
 
 from nerkit.arrays import Array
 from nerkit.features.batch import Batch
-from nerkit.features.featurizer import Inputs, memory_groups
+from nerkit.features.featurizer import Inputs, memory_inputs
 from nerkit.features.keys import Spellings
 from nerkit.features.spelling import characters
 from nerkit.grid import Grid
@@ -49,8 +49,7 @@ class Engine:
         else:  # all uses of a word have the same input, so the grid can point at the word
             inputs |= {"words": words, "grid": np.append(batch.tokens, -1)[grid.tokens]}
         if self._remembers:
-            passages = batch.passages.repeat(batch.lengths)
-            inputs["groups"], inputs["others"] = memory_groups(keys[batch.tokens], passages)
+            inputs |= memory_inputs(keys[batch.tokens], batch.passages, batch.lengths)
         return self._sentences(**inputs)
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:

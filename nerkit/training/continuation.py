@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from nerkit import bundled, folder
 from nerkit.arrays import Array
@@ -54,24 +53,34 @@ def continued(start: Model, data: Data, settings: Settings, keep_labels: bool) -
 
 def inherit(network: Network, model: Model, start: Model) -> None:
     """Give a new network the weights of `start`, for every word, layer and tag that the two share."""
-    old_tags = {name: tag for tag, name in enumerate(start.tagset.names())}
-    shared = [(tag, old_tags[name]) for tag, name in enumerate(model.tagset.names()) if name in old_tags]
-    new, old = np.array(shared, int).reshape(-1, 2).T
+    new, old = _shared(model.tagset.names(), start.tagset.names())
+    new_parts, old_parts = _shared(model.tagset.parts()[0], start.tagset.parts()[0])
     layers = np.arange(min(model.layers, start.layers))
-
-    def outputs(tags: Array, owner: Model) -> Array:
-        return (layers[:, None] * len(owner.tagset) + tags).ravel()
-
     for name, weights in network.state_dict().items():
         into, trained = weights.numpy(), start.weights[name]
         if name == "table.weight":
             into[:] = trained[0]  # a new word starts as the unknown word that it was
             into[: len(trained)] = trained
-        elif name.startswith(("output.", "memory.correct.")):
-            into[outputs(new, model)] = trained[outputs(old, start)]
+        elif name == "output.parts":
+            into[np.ix_(layers, new_parts)] = trained[np.ix_(layers, old_parts)]
+        elif name.startswith("memory.correct."):
+            into[:] = 0
+            into[layers[:, None] * len(model.tagset) + new] = trained[
+                layers[:, None] * len(start.tagset) + old
+            ]
         elif name == "crf.transitions":
             into[np.ix_(layers, [*new, -1], [*new, -1])] = trained[np.ix_(layers, [*old, -1], [*old, -1])]
         elif name == "crf.nesting":
             into[np.ix_(layers[:-1], new, new)] = trained[np.ix_(layers[:-1], old, old)]
         elif name != "crf.forbidden":
-            weights.copy_(torch.tensor(trained))
+            into[:] = trained
+
+
+def _shared(new: list[str], old: list[str]) -> Array:
+    """The places of the names that both lists hold: in the first, and in the second."""
+    place = {name: number for number, name in enumerate(old)}
+    return (
+        np.array([(number, place[name]) for number, name in enumerate(new) if name in place], int)
+        .reshape(-1, 2)
+        .T
+    )

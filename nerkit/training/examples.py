@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ class Step(NamedTuple):
     tags: Array  # [layers, tokens]
     known: Array  # [layers, tokens, tags]
     done: float  # the share of the epoch that is over after this step
+    epoch: int = 0
 
 
 class Examples:
@@ -39,28 +42,38 @@ class Examples:
         self._augment = Augmenter(documents, model.settings)
         self._hidden = model.settings.word_dropout / (model.settings.word_dropout + counts.clip(1e-9))
         self.tokens = sum(len(sentence.tokens) for sentence in sentences_of(documents))
+        self._shards = min(-(-self.tokens // _SHARD_TOKENS), len(self._passages))
 
-    def epoch(self, seed: int) -> Iterator[Step]:
-        rng, noise = random.Random(seed), np.random.default_rng(seed)
-        shards = -(-self.tokens // _SHARD_TOKENS)
-        order = rng.sample(self._passages, len(self._passages))
-        for number in range(shards):
-            documents = [
-                varied for passage in order[number::shards] for varied in self._augment(passage, rng)
-            ]
-            rng.shuffle(documents)
-            for step in self._steps(documents, noise) if documents else ():
-                yield step._replace(done=(number + step.done) / shards)
+    def steps(self, first_epoch: int) -> Iterator[Step]:
+        """The steps of the rest of the run. A second core prepares each shard while the one before is learnt."""
+        shards = product(range(first_epoch, self._model.settings.epochs), range(self._shards))
+        with ThreadPoolExecutor(1) as pool:
+            coming = (pool.submit(self._shard, *shard) for shard in shards)
+            for shard, _ in pairwise(chain(coming, [None])):
+                yield from shard.result() if shard else ()
+
+    def _shard(self, epoch: int, number: int) -> list[Step]:
+        """Its randomness comes from its place alone, so a resumed run repeats an unbroken one."""
+        seed = self._model.settings.seed
+        order = np.random.default_rng([seed, epoch]).permutation(len(self._passages))[number :: self._shards]
+        rng = random.Random(f"{seed} {epoch} {number}")
+        documents = [varied for place in order for varied in self._augment(self._passages[place], rng)]
+        rng.shuffle(documents)
+        steps = self._steps(documents, np.random.default_rng(rng.getrandbits(64)))
+        return [step._replace(epoch=epoch, done=(number + step.done) / self._shards) for step in steps]
 
     def _steps(self, documents: list[Document], noise: np.random.Generator) -> Iterator[Step]:
         batch = Batch.of(documents)
         feeder = Feeder(self._model.featurizer, batch)
+        widths = np.array([vectors.width for vectors in self._model.featurizer.vectors], int)
         tags, known = targets(documents, batch.lengths, self._model)
         for sentences in _batches(batch, self._model.settings.batch_tokens):
             feed, tokens = feeder[sentences], feeder.tokens(sentences)
             # Rare rows are often hidden, which teaches the model what to do with words that it never saw.
             for rows in (feed.word_rows.numpy(), feed.context_rows.numpy()):
                 rows *= noise.random(rows.shape) >= self._hidden[rows]
+            shown = noise.random((len(feed.word_rows), len(widths))) >= self._model.settings.hide_vectors
+            feed.word_vectors.numpy()[:] *= shown.repeat(widths, axis=1)
             done = tokens.stop / len(batch.tokens)
             yield Step(feed, batch.lengths[sentences], tags[:, tokens], known[:, tokens], done)
 

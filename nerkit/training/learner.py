@@ -41,17 +41,19 @@ class Learner:
                 RowAdam([{"params": [table], "boost": _TABLE_RATE}], {}),
             ]
 
-    def learn(self, step: Step, epoch: int) -> float:
-        """Take one step in an epoch, counted from 0, and return the summed loss."""
+    def learn(self, step: Step) -> float:
+        """Take one step, and return the summed loss."""
         self.network.train()
+        feed = step.feed.to(self._device)
         with torch.autocast("cpu", enabled=self._bfloat16):
-            emissions = self.network(step.feed.to(self._device))
+            states = self.network.states(feed)
+            emissions, side_loss = self.network.emissions(states, feed), self.network.side_loss(states, feed)
         loss = self.network.crf(emissions, step.lengths, step.tags, step.known)
-        (loss / self._sentences_per_batch).backward()
+        ((loss + side_loss) / self._sentences_per_batch).backward()
         norm = torch.nn.utils.clip_grad_norm_(self._dense, 5.0, foreach=True)
         if not math.isfinite(loss.item() + norm.item()):
             raise NerkitError("the loss is no longer finite; train again with a lower learning_rate")
-        rate = self._rate(epoch, step.done)
+        rate = self._rate(step.epoch, step.done)
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = rate * group.get("boost", 1)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import torch
 
@@ -31,14 +32,13 @@ def fit(
         state, history, _ = store.read(run)
         learner.restore(state)
         tell(f"Resuming after epoch {len(history)}.")
-    unsaved, next_save = None, 0.0
+    unsaved, next_save, started = None, 0.0, time.perf_counter()
     try:
-        for epoch in range(len(history), settings.epochs):
-            started, loss = time.perf_counter(), 0.0
-            # An epoch's randomness comes from its number alone, so a resumed run repeats an unbroken one.
-            torch.manual_seed(seed := settings.seed * 1_000_003 + epoch)
-            for step in examples.epoch(seed):
-                loss += learner.learn(step, epoch) / examples.tokens
+        for epoch, steps in groupby(examples.steps(len(history)), lambda step: step.epoch):
+            torch.manual_seed(settings.seed * 1_000_003 + epoch)  # the same dropout in a resumed run
+            loss = 0.0
+            for step in steps:
+                loss += learner.learn(step) / examples.tokens
                 tell(Progress(epoch + step.done, settings.epochs))
             current = with_weights(model, learner.network)
             score = dev_score(Decoder(current, learner.emissions), data.dev)
@@ -53,6 +53,7 @@ def fit(
                 store.write(Checkpoint(learner.state(), history, run))
                 unsaved, next_save = None, ended + _SECONDS_BETWEEN_SAVES
             tell(Epoch(epoch + 1, loss, score, ended - started, is_best, model.task))
+            started = time.perf_counter()
     finally:
         if unsaved:
             store.keep(exported(unsaved, data.train[:5]))

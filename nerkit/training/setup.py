@@ -68,8 +68,8 @@ def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
         word_keys.append(featurizer.word_keys(Spellings(batch.words))[batch.tokens].ravel())
         context_keys.append(featurizer.context(batch)[0].ravel())
     least = model.settings.min_count
-    # A bigram or a match that is seen once would be hidden nearly always, and there are very many.
-    for keys, least in [(word_keys, least), (context_keys, max(least, 2))]:  # noqa: B020
+    # A bigram or a match that is seen once, and so by two characters, is not worth a row. There are very many.
+    for keys, least in [(word_keys, least), (context_keys, max(least, 3))]:  # noqa: B020
         distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
         featurizer = replace(featurizer, vocabulary=featurizer.vocabulary.grown(distinct[counts >= least]))
     rows = featurizer.vocabulary[np.concatenate(word_keys + context_keys)]
@@ -81,12 +81,16 @@ def suited(model: Model, data: Data, on_gpu: bool, chosen: Collection[str]) -> M
     tokens, settings = data.tokens, model.settings
     # Small data needs small batches and many epochs to take enough steps; large data needs neither.
     defaults: dict[str, Any] = {
-        "batch_tokens": int(np.clip(1.5 * tokens**0.5, 64, 1500)) * (2 if on_gpu and tokens > 100_000 else 1),
-        "epochs": int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 50)),
+        "batch_tokens": int(np.clip(1.5 * tokens**0.5, 160, 1500))
+        * (2 if on_gpu and tokens > 100_000 else 1),
+        "epochs": int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 80)),
     }
     entity_tokens = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
-    if model.featurizer.by_character or entity_tokens > 0.7 * tokens:  # these spans are not names
+    if entity_tokens > 0.7 * tokens:  # chunks, segments or parts of speech, which are not names
         defaults["swap"] = 0.0
+    elif model.featurizer.by_character:
+        # Where entities are sparse, their context says little, and swapping teaches the model to guess.
+        defaults["swap"] = round(min(2 * entity_tokens / tokens, settings.swap), 2)
     if model.featurizer.vectors and not model.featurizer.by_character:
         # Vectors describe rare words better than a few examples can, and do so for unseen words too.
         defaults["word_dropout"] = 500.0 if data.task == "entities" else 30.0
