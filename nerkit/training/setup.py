@@ -79,18 +79,21 @@ def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
 def suited(model: Model, data: Data, on_gpu: bool, chosen: Collection[str]) -> Model:
     """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
     tokens, settings = data.tokens, model.settings
-    # Small data needs small batches and many epochs to take enough steps; large data needs neither.
+    scale = (tokens / 200_000) ** 0.5  # the declared defaults suit 200,000 tokens
+    # Small data needs small batches and many epochs to take enough steps, and more decay not to overfit.
     defaults: dict[str, Any] = {
-        "batch_tokens": int(np.clip(1.5 * tokens**0.5, 160, 1500))
-        * (2 if on_gpu and tokens > 100_000 else 1),
-        "epochs": int(np.clip(round(40 * (200_000 / tokens) ** 0.35), 5, 80)),
+        "batch_tokens": int(np.clip(settings.batch_tokens * scale, 160, 1500))
+        * (2 if on_gpu and scale > 0.7 else 1),
+        "epochs": int(np.clip(settings.epochs / scale, 5, 80 if scale < 0.4 else settings.epochs)),
+        "weight_decay": round(float(np.clip(settings.weight_decay / scale, 0.05, 0.3)), 2),
+        "learning_rate": settings.learning_rate * (2 if scale < 0.4 else 1),
     }
-    entity_tokens = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
-    if entity_tokens > 0.7 * tokens:  # chunks, segments or parts of speech, which are not names
+    in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans) / tokens
+    if in_spans > 0.7:  # chunks, segments or parts of speech, which are not names
         defaults["swap"] = 0.0
     elif model.featurizer.by_character:
         # Where entities are sparse, their context says little, and swapping teaches the model to guess.
-        defaults["swap"] = round(min(2 * entity_tokens / tokens, settings.swap), 2)
+        defaults["swap"] = round(float(np.clip(4 * (in_spans - 0.06), 0, settings.swap)), 2)
     if model.featurizer.vectors and not model.featurizer.by_character:
         # Vectors describe rare words better than a few examples can, and do so for unseen words too.
         defaults["word_dropout"] = 500.0 if data.task == "entities" else 30.0
