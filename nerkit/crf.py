@@ -15,7 +15,7 @@ from nerkit.grid import Grid
 
 EDGE = -1
 
-# With scores up to this size, a few steps' worth of exp() stays inside float64 and sums can be matrix products.
+# With scores up to this size, a few steps of exp() stay inside float64, so sums can be matrix products.
 _MODERATE = 100.0
 
 

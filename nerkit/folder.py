@@ -72,7 +72,7 @@ def load(folder: Path) -> Model:
             raise NerkitError(f"{found}; upgrade nerkit", folder)
         paths = {part: _checked(folder, part, manifest["checksums"][part]) for part in _PARTS}
         settings, tokenizer = Settings(**manifest["settings"]), Tokenizer(**manifest["tokenizer"])
-        return Model(
+        model = Model(
             settings,
             tokenizer,
             _featurizer(safetensors.numpy.load_file(paths.pop("features")), settings, tokenizer),
@@ -84,6 +84,11 @@ def load(folder: Path) -> Model:
             float(manifest["temperature"]),
             tuple({name: float(value) for name, value in epoch.items()} for epoch in manifest["history"]),
         )
+        tags = len(model.tagset) + 1
+        fits = model.weights["crf.transitions"].shape == (model.layers, tags, tags)
+        if not (fits and 0.01 < model.temperature < 100 and tokenizer.unit in ("word", "character")):
+            raise ValueError(f"{MANIFEST} does not fit the other files")
+        return model
 
 
 @contextmanager
@@ -147,7 +152,7 @@ def _file_name(part: str, checksum: int) -> str:
 
 
 def _checksum(content: bytes | mmap.mmap) -> int:
-    """The sum of the 32-bit words. It tells damage at a tenth of the cost of a CRC, which start-up would feel."""
+    """The sum of the 32-bit words. It shows damage for a tenth of a CRC's share of the start-up time."""
     words = np.frombuffer(content, "<u4", len(content) // 4)
     return (int(words.sum(dtype=np.uint32)) + sum(content[4 * len(words) :]) + len(content)) % 2**32
 

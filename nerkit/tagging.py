@@ -35,7 +35,7 @@ def tag(
     colour: bool = False,
     options: ReadOptions = _DEFAULTS,
 ) -> None:
-    """Write the tagged files to `output` in UTF-8. Without `input_format`, a file's name says what it holds."""
+    """Write the tagged files to `output` in UTF-8. Without `input_format`, each file's name decides."""
     writer = _Writer(tagger, format, colour)
     options = replace(options, extra_columns=options.extra_columns or tagger.extra_columns)
 

@@ -44,7 +44,7 @@ class TagSet:
         return [f"{'OBIES'[p]}-{labels[label]}" for p, label in zip(self.prefix, self.label, strict=True)]
 
     def parts(self) -> tuple[list[str], Array]:
-        """The names of all tags, prefixes and labels, and [tags, parts]: which three of them make each tag."""
+        """The names of all tags, prefixes and labels, and [tags, parts]: which of them make each tag."""
         names = [*self.names(), *"OBIES", *(f"-{label}" for label in self.labels)]
         is_label = self.label[:, None] == np.arange(len(self.labels))
         return names, np.hstack([np.eye(len(self)), np.eye(5)[self.prefix], is_label]).astype(np.float32)
@@ -100,7 +100,7 @@ class TagSet:
         return np.vstack([fits, np.ones(len(self), bool)])[outer]
 
     def on_words(self, sizes: Array) -> Array:
-        """For characters that form words of `sizes`: spans of whole words, or of one each if there is no O."""
+        """For characters that form words of `sizes`: spans of whole words; of one each without O."""
         last = np.zeros((sizes.sum(), 1), bool)
         last[sizes.cumsum() - 1] = True
         first = np.roll(last, 1)

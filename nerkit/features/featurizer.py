@@ -43,7 +43,7 @@ class Featurizer:
         return Inputs(self.vocabulary[self.word_keys(words)], vectors)
 
     def context(self, batch: Batch) -> tuple[Array, Array]:
-        """[tokens, kinds] of keys for bigrams, lexicon matches and extra columns; and the matches' vectors."""
+        """[tokens, kinds] of keys for bigrams, lexicon matches and extra columns; and their vectors."""
         keys = [
             salted(hashed(Spellings(values).codes), f"column {n}") for n, values in enumerate(batch.columns)
         ]
@@ -71,7 +71,7 @@ class Featurizer:
 
 
 def memory_inputs(word_keys: Array, passages: Array, lengths: Array) -> dict[str, Array]:
-    """For each token: a number for its word in its passage, that word's other uses, and the same for the passage."""
+    """For each token: a number for its word in its passage, that word's other uses, its passage and size."""
     passage = (passages - passages[0]).repeat(lengths)
     keys = word_keys + passage.astype(np.uint64) * FACTORS[-2]
     _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
@@ -80,7 +80,7 @@ def memory_inputs(word_keys: Array, passages: Array, lengths: Array) -> dict[str
 
 
 def _bigrams(keys: Array, room: Array) -> Array:
-    """Each character paired with the one before it, and with the one after; 0 stands for a sentence's edge."""
+    """Each character paired with the one before it and with the one after. 0 is a sentence's edge."""
     after = np.where(room > 1, np.roll(keys, -1), 0)
     before = np.roll(np.where(room > 1, keys, 0), 1)
     return np.stack([before + keys * FACTORS[0], keys + after * FACTORS[0]])

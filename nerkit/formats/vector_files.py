@@ -66,10 +66,9 @@ def _text_blocks(path: Path, encoding: str) -> Iterator[Block]:
     width = int(header[2]) if header else _numbers_ending(first[0][1])
     if not width:
         raise NerkitError("this is not a word followed by numbers; is it a vector file?", path, first[0][0])
-    rows = chain(
-        first[bool(header) :], rows
-    )  # its count is not checked, since people cut such files with `head`
-    while block := list(islice(rows, BLOCK_ROWS)):
+    # The header's count is not checked, since people cut these files short with `head`.
+    body = chain(first[bool(header) :], rows)
+    while block := list(islice(body, BLOCK_ROWS)):
         split = [_split(row, width) for _, row in block]
         if (vectors := _parsed([numbers for _, numbers in split], width)) is None:
             line = next(

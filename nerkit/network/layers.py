@@ -5,15 +5,15 @@ from torch import Tensor, nn
 
 
 class GridLSTM(nn.LSTM):
-    """A BiLSTM over a `Grid`. One more input marks the gaps and shuts the gates there, which zeroes the state."""
+    """A BiLSTM over a `Grid`. One more input marks the gaps, and shuts the gates there to zero the state."""
 
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__(width + 1, hidden, bidirectional=True)
 
     def forward(self, inputs: Tensor, grid: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
         """[tokens, width] to [tokens, 2 * hidden]."""
-        for weights in (self.weight_ih_l0, self.weight_ih_l0_reverse):
-            weights.data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
+        for name in ("weight_ih_l0", "weight_ih_l0_reverse"):
+            self.get_parameter(name).data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
         rows = nn.functional.pad(inputs, (0, 1, 1, 0))
         rows[0, -1] = 1
         states, _ = super().forward(rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape))

@@ -1,5 +1,6 @@
 """The CRF's parameters and its loss, as torch sees them. The sums themselves are `nerkit.crf`'s."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -60,4 +61,4 @@ class _NegativeLogLikelihood(torch.autograd.Function):
         return *(outer[0] * gradient for gradient in ctx.gradients), None, None, None
 
 
-negative_log_likelihood = _NegativeLogLikelihood.apply
+negative_log_likelihood: Callable[..., Tensor] = _NegativeLogLikelihood.apply

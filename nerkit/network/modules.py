@@ -51,7 +51,7 @@ class Network(nn.Module):
         return self.memory(self.output(states), self.memory.notes(states), **feed.memory)
 
     def side_loss(self, states: Tensor, feed: Feed) -> Tensor | float:
-        """How badly the states on both sides of each word predict its vector. It makes them attend to context."""
+        """How badly the states on both sides of a word predict its vector. This teaches them context."""
         if self.cloze is None:
             return 0.0
         before, after = states.chunk(2, dim=1)
@@ -116,7 +116,7 @@ class ContextMixer(nn.Module):
 
 
 class TagScorer(nn.Module):
-    """A linear layer in which each tag also shares weights with its prefix and its label, and so learns sooner."""
+    """A linear layer in which tags share weights by prefix and by label, and so need fewer examples."""
 
     made_of: Tensor
 
@@ -136,7 +136,7 @@ class TagScorer(nn.Module):
 
 
 class Memory(nn.Module):
-    """Corrects a token's emissions by how its word is used elsewhere in the passage, and by the passage's topic."""
+    """Corrects a token's emissions by the topic of its passage, and by how its word is used there."""
 
     def __init__(self, width: int, emissions: int) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ Inputs and states lie in [-1, 1], so one fixed scale turns them into bytes: noth
 sentence's result does not depend on its batch. The cell stays in float32.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,9 @@ class _Graph:
         operands = integers, np.float32(1 / 127), scales, np.uint8(128), "", bias
         return self.add("MatMulIntegerToFloat", values, *operands, outputs=outputs, domain="com.microsoft")
 
-    def finish(self, inputs: dict[str, tuple[int, int]], outputs: dict[str, tuple[int, int]]) -> GraphProto:
+    def finish(
+        self, inputs: Mapping[str, tuple[int, int]], outputs: Mapping[str, tuple[int, int]]
+    ) -> GraphProto:
         """Inputs and outputs are given as `name: (type, dimensions)`."""
         ends = [
             [helper.make_tensor_value_info(name, kind, [None] * rank) for name, (kind, rank) in end.items()]
@@ -57,7 +59,7 @@ class _Graph:
 
 
 def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> GraphProto:
-    """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's output per token."""
+    """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's output."""
     graph = _Graph("lstm")
     laid_out = graph.add("Gather", graph.to_bytes("inputs"), "grid")
     is_token = graph.add("Cast", graph.add("GreaterOrEqual", "grid", np.int64(0)), to=_FLOAT)

@@ -27,7 +27,7 @@ class Decoder:
     def find(
         self, documents: Sequence[Document], scores: bool, constrained: bool = False
     ) -> list[list[Span]]:
-        """The spans of each sentence. If `constrained`, those that the sentences bring are kept as they are."""
+        """The spans of each sentence. If `constrained`, those that the sentences bring are kept."""
         sentences = list(sentences_of(documents))
         if not sentences:
             return []

@@ -23,7 +23,7 @@ def parts_of(text: str, tag: Callable[[str], list[Sentence]]) -> Iterator[list[S
 
 
 def _sure(sentences: list[Sentence], size: int) -> tuple[list[Sentence], int]:
-    """All before the last sentence or, if that fills the part, before its last tokens; and where that ends."""
+    """All but the last sentence or, if that fills the part, its last tokens; and where the rest begins."""
     *whole, last = sentences
     cut = max(len(last.tokens) - _UNSURE_TOKENS, 0) if last.offsets[0] < size // 2 else 0
     cut = min([cut, *(span.start for span in last.spans if span.start < cut < span.end)])
@@ -33,7 +33,7 @@ def _sure(sentences: list[Sentence], size: int) -> tuple[list[Sentence], int]:
 
 
 def entities_only(sentences: list[Sentence]) -> list[Sentence]:
-    """One sentence in place of many, with the same entities and only the tokens that they start and end on."""
+    """One sentence in place of many, with the same entities and only their first and last tokens."""
     kept = Sentence([], [], offsets := array("q"))
     for sentence in sentences:
         edges = sorted({edge for span in sentence.spans for edge in (span.start, span.end - 1)})

@@ -41,7 +41,7 @@ class Tagger:
         return chain.from_iterable(in_order(entities, grouped(texts, len, PART_CHARACTERS), self.threads))
 
     def analyse(self, texts: Sequence[str], scores: bool = True, all_tokens: bool = True) -> list[Document]:
-        """Each text split and tagged. Without `all_tokens`, a very long one keeps only its entities' tokens."""
+        """Each text split and tagged. Without `all_tokens`, a very long one keeps just its entities."""
         documents = [Document([], text) for text in texts]
         for number, sentences in self.sentences(texts, scores):
             is_whole = all_tokens or len(texts[number]) <= PART_CHARACTERS

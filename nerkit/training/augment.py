@@ -61,4 +61,4 @@ def _can_swap(sentence: Sentence) -> bool:
     spans = sentence.spans
     if not spans or sentence.unknown or sentence.columns:
         return False
-    return len(spans) == 1 or all([left.end <= right.start for left, right in pairwise(spans)])
+    return len(spans) == 1 or all(left.end <= right.start for left, right in pairwise(spans))

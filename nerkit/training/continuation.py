@@ -8,6 +8,7 @@ import numpy as np
 from nerkit import bundled, folder
 from nerkit.arrays import Array
 from nerkit.config import NETWORK_SETTINGS, Settings
+from nerkit.crf import EDGE
 from nerkit.errors import NerkitError
 from nerkit.features.batch import Batch
 from nerkit.features.keys import Spellings
@@ -21,6 +22,8 @@ _COVERED = 0.7  # the share of tokens that a bundled model must know
 
 def bundled_for(data: Data) -> str | None:
     """The bundled model that knows most of the data's words, if there is one."""
+    if data.extra_columns:
+        return None
     name = "zh" if data.tokenizer.unit == "character" else "en"
     batch = Batch.of(data.in_unit(data.tokenizer.unit).train[:2000])
     is_known, _ = folder.load(bundled.model_folder(name)).featurizer.coverage(Spellings(batch.words))
@@ -69,7 +72,8 @@ def inherit(network: Network, model: Model, start: Model) -> None:
                 layers[:, None] * len(start.tagset) + old
             ]
         elif name == "crf.transitions":
-            into[np.ix_(layers, [*new, -1], [*new, -1])] = trained[np.ix_(layers, [*old, -1], [*old, -1])]
+            to, of = np.append(new, EDGE), np.append(old, EDGE)
+            into[np.ix_(layers, to, to)] = trained[np.ix_(layers, of, of)]
         elif name == "crf.nesting":
             into[np.ix_(layers[:-1], new, new)] = trained[np.ix_(layers[:-1], old, old)]
         elif name != "crf.forbidden":

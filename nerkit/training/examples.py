@@ -45,7 +45,7 @@ class Examples:
         self._shards = min(-(-self.tokens // _SHARD_TOKENS), len(self._passages))
 
     def steps(self, first_epoch: int) -> Iterator[Step]:
-        """The steps of the rest of the run. A second core prepares each shard while the one before is learnt."""
+        """The rest of the run. A second core prepares each shard while the one before is learnt."""
         shards = product(range(first_epoch, self._model.settings.epochs), range(self._shards))
         with ThreadPoolExecutor(1) as pool:
             coming = (pool.submit(self._shard, *shard) for shard in shards)
@@ -88,7 +88,7 @@ def _batches(batch: Batch, size: int) -> Iterator[slice]:
 
 
 def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tuple[Array, Array]:
-    """For each layer, each token's tag as far as it is known, and the mask of tags that agree with the data."""
+    """For each layer, each token's tag if it is known, and the mask of tags that agree with the data."""
     tagset, starts, tokens = model.tagset, starts_of(lengths), int(lengths.sum())
     sentences = list(sentences_of(documents))
     nested = [layers(sentence.spans)[0] for sentence in sentences]

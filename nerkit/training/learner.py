@@ -1,8 +1,10 @@
 """A network with its optimisers: one step of learning, and all the state that resuming needs."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -29,13 +31,18 @@ class Learner:
         self._sentences_per_batch = max(settings.batch_tokens / sentence_length, 1)
         self._bfloat16 = device.type == "cpu" and _has_bfloat16()
         table, crf = network.table.weight, list(network.crf.parameters())
-        self._dense = [weights for weights in network.parameters() if weights is not table]
+        rest = [
+            weights for name, weights in network.named_parameters() if not name.startswith(("table", "crf"))
+        ]
+        self._dense: list[Tensor] = [*rest, *crf]
         if settings.sgd:
             self._dense.append(table)
             self._optimisers: list[torch.optim.Optimizer] = [torch.optim.SGD(self._dense, 1, momentum=0.9)]
         else:
-            rest = [weights for weights in self._dense if not any(weights is other for other in crf)]
-            groups = [{"params": rest}, {"params": crf, "boost": _CRF_RATE, "weight_decay": 0}]
+            groups: list[dict[str, Any]] = [
+                {"params": rest},
+                {"params": crf, "boost": _CRF_RATE, "weight_decay": 0},
+            ]
             self._optimisers = [
                 torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True),
                 RowAdam([{"params": [table], "boost": _TABLE_RATE}], {}),
@@ -109,9 +116,8 @@ class RowAdam(torch.optim.Optimizer):
         moments[:, 0] += gradient.square().mean(dim=1)
         moments[:, 1] += 1
         state["moments"].index_copy_(0, rows, moments)
-        table.index_add_(
-            0, rows, gradient * (moments[:, 1:] / (moments[:, :1] + 1e-7)).sqrt(), alpha=-group["lr"]
-        )
+        scales = (moments[:, 1:] / (moments[:, :1] + 1e-7)).sqrt()
+        table.index_add_(0, rows, gradient * scales, alpha=-group["lr"])
 
 
 def choose_device(name: str) -> torch.device:
@@ -124,15 +130,20 @@ def choose_device(name: str) -> torch.device:
 
 
 @contextmanager
-def reproducible() -> Iterator[None]:
-    """One torch thread, so that results do not depend on the machine's cores. A second gains little."""
-    threads = torch.get_num_threads()
+def reproducible(device: torch.device) -> Iterator[None]:
+    """One torch thread, so that results do not depend on the cores; and on a GPU, sums in a fixed order."""
+    threads, was_deterministic = torch.get_num_threads(), torch.are_deterministic_algorithms_enabled()
     torch.set_num_threads(1)
+    if device.type == "cuda":
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.use_deterministic_algorithms(True)
     try:
         with torch.random.fork_rng([]):
             yield
     finally:
         torch.set_num_threads(threads)
+        if device.type == "cuda":
+            torch.use_deterministic_algorithms(was_deterministic)
 
 
 def _has_bfloat16() -> bool:

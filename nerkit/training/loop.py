@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 import torch
 
@@ -27,7 +28,7 @@ def fit(
 ) -> Model:
     """Train to the last epoch, and return the model of the best one."""
     settings, run = model.settings, f"{data.checksum()} {model.settings} {learner.network}"
-    history = []
+    history: list[dict[str, Any]] = []
     if store.resumes:
         state, history, _ = store.read(run)
         learner.restore(state)

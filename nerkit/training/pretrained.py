@@ -115,6 +115,6 @@ def load_lexicon(paths: Iterable[str | Path], vectors: Sequence[Vectors], encodi
 
 
 def _word_class(fields: list[str]) -> int:
-    """A number from 2 up for what follows a word: its part of speech, and its frequency's order of magnitude."""
+    """A number from 2 up for what follows a word: its part of speech and the size of its frequency."""
     parts = [str(int(math.log10(int(field) + 1))) if field.isdecimal() else field for field in fields[:2]]
     return 2 + zlib.crc32(" ".join(parts).encode()) % 2**24

@@ -23,7 +23,7 @@ class Checkpoint(NamedTuple):
 
 
 class Store:
-    """A run works in the output folder, or beside it in `OUTPUT.partial` until it can replace a model there."""
+    """A run works in the output folder or, until it can replace a model there, in `OUTPUT.partial`."""
 
     def __init__(self, output: Path, resume: bool) -> None:
         self.output = output
