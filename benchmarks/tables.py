@@ -66,7 +66,10 @@ NO_DROPOUT = dict.fromkeys(["dropout", "input_dropout", "feature_dropout", "word
 
 
 def conll(vectors: tuple[str, ...] = (SPACY, BERT), **options: Any) -> Row:
-    return Row("conll2003", vectors, options=options)
+    """A shorter run than the default, since there are many to make."""
+    return Row(
+        "conll2003", vectors, options={"epochs": 25, "batch_tokens": 1412, "weight_dropout": 0} | options
+    )
 
 
 TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
@@ -90,7 +93,10 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
             "half-hidden": replace(conll(), prepare=half_hidden),
         },
     ),
-    "paper": (["dev", "test", "minutes"], {"conll2003": conll((SPACY,), preset="paper")}),
+    "paper": (
+        ["dev", "test", "minutes"],
+        {"conll2003": Row("conll2003", (SPACY,), options={"preset": "paper"})},
+    ),
     "nested": (
         ["test", "outer", "inner", "ECE"],
         {
@@ -102,8 +108,10 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
     "tasks": (
         ["dev", "test"],
         {
-            "chunking": Row("conll2000", **ENGLISH),
-            "segmentation": Row("uner-zh", lexicon=("jieba.txt",), prepare=words_as_spans),
+            "chunking": Row("conll2000", **ENGLISH, options={"epochs": 15}),
+            "segmentation": Row(
+                "uner-zh", lexicon=("jieba.txt",), options={"epochs": 15}, prepare=words_as_spans
+            ),
         },
     ),
     "bundled": (

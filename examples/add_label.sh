@@ -5,6 +5,6 @@ data=$(dirname "$0")/../data/sample
 out=${1:?name a folder for the results}
 
 # Only drugs are annotated in this file. Without --keep-labels, the model would find nothing else.
-nerkit train "$data/drugs.conll" --from en --keep-labels --epochs 20 -o "$out/model"
+nerkit train "$data/drugs.conll" --from en --keep-labels -o "$out/model"
 
 echo "Dana Reyes bought aspirin in Oslo." | nerkit tag --model "$out/model" --format jsonl

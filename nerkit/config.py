@@ -39,6 +39,7 @@ class Settings:
     weight_decay: float = _setting(0.05, "AdamW's weight decay")
     dropout: float = _setting(0.35, "Dropout after the LSTM", 0, 0.95)
     input_dropout: float = _setting(0.15, "Dropout before the LSTM", 0, 0.95)
+    weight_dropout: float = _setting(0.0, "Dropout on the LSTM's recurrent weights", 0, 0.95)
     feature_dropout: float = _setting(0.4, "Dropout on vectors, embeddings and spelling", 0, 0.95)
     word_dropout: float = _setting(3.0, "A word seen this often is hidden half of the time", 0, 10**6)
     hide_vectors: float = _setting(0.1, "Share of words whose pretrained vector is hidden")

@@ -1,22 +1,40 @@
 """torch's own layers, adapted to run fast on a CPU over sentences that lie end to end."""
 
+import warnings
+
 import torch
 from torch import Tensor, nn
+
+# cuDNN would like the LSTM's weights in one block. With dropout they are made anew for each step anyway.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
 
 
 class GridLSTM(nn.LSTM):
     """A BiLSTM over a `Grid`. One more input marks the gaps, and shuts the gates there to zero the state."""
 
-    def __init__(self, width: int, hidden: int) -> None:
+    def __init__(self, width: int, hidden: int, weight_dropout: float = 0.0) -> None:
         super().__init__(width + 1, hidden, bidirectional=True)
+        self.drop = Dropout(weight_dropout)
 
     def forward(self, inputs: Tensor, grid: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
         """[tokens, width] to [tokens, 2 * hidden]."""
-        for name in ("weight_ih_l0", "weight_ih_l0_reverse"):
-            self.get_parameter(name).data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
+        weights = []
+        for name, values in self.named_parameters():
+            if name.startswith("weight_ih"):
+                values.data[: 2 * self.hidden_size, -1] = -1e4  # the input and forget gates
+            weights.append(self.drop(values) if name.startswith("weight_hh") else values)
         rows = nn.functional.pad(inputs, (0, 1, 1, 0))
         rows[0, -1] = 1
-        states, _ = super().forward(rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape))
+        laid_out = rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape)
+        zeros = inputs.new_zeros(2, grid.shape[1], self.hidden_size)
+        options = {
+            "has_biases": True,
+            "num_layers": 1,
+            "dropout": 0.0,
+            "bidirectional": True,
+            "batch_first": False,
+        }
+        states, *_ = torch.lstm(laid_out, (zeros, zeros), weights, train=self.training, **options)
         return states.flatten(0, 1).index_select(0, cells)
 
 

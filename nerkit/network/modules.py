@@ -26,7 +26,7 @@ class Network(nn.Module):
         self.words = WordEncoder(feed.word_rows.shape[1] * width + feed.word_vectors.shape[1], model)
         context_width = feed.context_rows.shape[1] * width + feed.context_vectors.shape[1]
         self.context = ContextMixer(context_width, self.words.width, settings.feature_dropout)
-        self.lstm = GridLSTM(self.words.width, settings.hidden)
+        self.lstm = GridLSTM(self.words.width, settings.hidden, settings.weight_dropout)
         emissions = model.layers * len(model.tagset)
         self.output = TagScorer(2 * settings.hidden, model)
         self.memory = Memory(2 * settings.hidden, emissions) if settings.memory else None
@@ -78,9 +78,7 @@ class WordEncoder(nn.Module):
             self.cnn = CharacterCNN(settings.character_width, settings.filters)
             width += settings.filters
         self.width = settings.input_width or width
-        # Without vectors, what is learnt is all there is to go on, and so less of it is dropped.
-        rate = settings.feature_dropout if model.featurizer.vectors else settings.feature_dropout / 3
-        self.drop = Dropout(rate)
+        self.drop = Dropout(settings.feature_dropout)
         self.project = nn.Linear(width, self.width) if settings.input_width else nn.Identity()
 
     def forward(self, embeddings: Tensor, vectors: Tensor, characters: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 """Fresh variations of the training data for each epoch, so that the model learns context and not names."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -16,14 +16,21 @@ _ALONE = 0.15  # the share of documents that are shown as lone sentences, which 
 class Augmenter:
     def __init__(self, documents: Iterable[Document], settings: Settings) -> None:
         self._settings = settings
-        names: dict[str, dict[Name, None]] = defaultdict(dict)
+        names: dict[str, Counter[Name]] = defaultdict(Counter)
         for sentence in filter(_can_swap, sentences_of(documents)):
             for span in sentence.spans:
-                names[span.label][tuple(sentence.tokens[span.start : span.end])] = None
+                names[span.label][tuple(sentence.tokens[span.start : span.end])] += 1
         self._names = {label: list(found) for label, found in names.items()}
+        # What makes up a tenth of its label, as "Borrower" does in contracts, is a fixed term and not a name.
+        self._fixed: dict[tuple[str, Name], Name] = {
+            (label, name): name
+            for label, found in names.items()
+            for name, count in found.most_common(10)
+            if count > max(found.total() / 10, 20)
+        }
 
     def __call__(self, document: Document, rng: random.Random) -> list[Document]:
-        swaps: dict[tuple[str, Name], Name] = {}  # a name is swapped in the whole document, or not at all
+        swaps = dict(self._fixed)  # a name is swapped in the whole document, or not at all
         sentences = [
             self._recased(self._swapped(sentence, swaps, rng), rng) for sentence in document.sentences
         ]

@@ -17,10 +17,12 @@ from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner, choose_device, reproducible
 from nerkit.training.loop import fit
-from nerkit.training.setup import new_model, suited, with_vocabulary
+from nerkit.training.retention import movement, protect, with_old_labels
+from nerkit.training.setup import Origin, new_model, suited, with_vocabulary
 from nerkit.training.store import Store
 
 Paths = str | Path | Sequence[str | Path]
+SCRATCH = "scratch"
 _DEFAULTS = ReadOptions()
 
 
@@ -48,38 +50,52 @@ def train(
     """
     chosen = choices(preset, config, settings)
     recipe, processor, store = Settings(**chosen), choose_device(device), Store(Path(output), resume)
-    shaping = [
-        *sorted(NETWORK_SETTINGS & chosen.keys()),
-        *["vectors"] * bool(vectors),
-        *["lexicon"] * bool(lexicon),
-    ]
-    if shaping and start not in (None, "scratch"):
-        raise NerkitError(
-            f"{shaping[0]} shapes the network, which --from takes as it is; leave one of them out"
-        )
+    outside = {"vectors": _listed(vectors), "lexicon": _listed(lexicon)}
+    start = _start(
+        start, sorted(NETWORK_SETTINGS & chosen.keys()) + [name for name in outside if outside[name]]
+    )
     data = read_data(_listed(files), dev, options, recipe.seed, tell)
-    if start is None and not shaping and not data.extra_columns:
-        start = bundled_for(data)
-    base = None if start is None or start == "scratch" else load_start(start, data)
-    tell(f"Starting from {'the model ' + str(start) if base else 'scratch'}.")
+    start = start or bundled_for(data) or SCRATCH
+    tell("Starting from scratch." if start == SCRATCH else f"Starting from the model {start}.")
+
+    base = None if start == SCRATCH else load_start(start, data)
+    if keep_labels and not (base and base.task == data.task == "entities"):
+        raise NerkitError("--keep-labels needs a model of entities to start from; name one with --from")
     data = data.in_unit((base or data).tokenizer.unit)
     if base:
+        data = with_old_labels(data, base) if keep_labels else data
         model = continued(base, data, recipe, keep_labels)
     else:
-        model = new_model(data, recipe, _listed(vectors), _listed(lexicon), options.encoding, tell)
-    model = suited(model, data, processor.type != "cpu", chosen)
-    model, counts = with_vocabulary(model, data)
-    with reproducible():
+        model = new_model(data, recipe, outside["vectors"], outside["lexicon"], options.encoding, tell)
+    # With nothing new to add, or a new depth to learn, the whole network trains as usual.
+    frozen = bool(
+        base and keep_labels and len(model.tagset) > len(base.tagset) and model.layers == base.layers
+    )
+    origin: Origin = "frozen" if frozen else "model" if base else "scratch"
+    model, counts = with_vocabulary(suited(model, data, origin, processor.type != "cpu", chosen), data)
+
+    with reproducible(processor):
         torch.manual_seed(recipe.seed)
         network = Network(model)
         if base:
             inherit(network, model, base)
+        if base and frozen:
+            protect(network, model, base)
         learner = Learner(model, network, processor, data.tokens / len(data.sentences))
         best = fit(model, learner, Examples(data.train, model, counts), data, store, tell)
     store.finish(calibrated(best, data.dev))
+    if base and keep_labels:
+        tell(movement(base, best, data))
     kept = max(reversed(best.history), key=lambda epoch: epoch["dev"])
     tell(f"Saved the model of epoch {kept['epoch']:.0f} in {output}.")
     return kept["dev"]
+
+
+def _start(start: str | Path | None, shaping: list[str]) -> str | Path | None:
+    """Options that shape the network imply starting from scratch."""
+    if shaping and start not in (None, SCRATCH):
+        raise NerkitError(f"{shaping[0]} shapes the network, which --from takes as it is; leave one out")
+    return SCRATCH if shaping else start
 
 
 def _listed(paths: Paths) -> list[str | Path]:
