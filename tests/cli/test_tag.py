@@ -1,0 +1,109 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+import nerkit
+
+TEXT = "Dana Reyes lives in Oslo.\n"
+ROWS = "Dana\tB-PER\nReyes\tI-PER\nlives\tO\nin\tO\nOslo\tB-LOC\n.\tO\n\n"
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.split("\n")[:-1]]
+
+
+def test_text_becomes_conll_without_torch_or_the_training_libraries():
+    blocked = "torch", "onnx", "huggingface_hub", "transformers"
+    program = f"import sys; sys.modules.update(dict.fromkeys({blocked})); import nerkit.__main__"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "tag"], input=TEXT, capture_output=True, text=True
+    )
+    assert (result.stdout, result.stderr, result.returncode) == (ROWS, "", 0)
+
+
+@pytest.mark.parametrize(
+    ("unit", "texts"),
+    [
+        ("line", ["Dana", "Reyes", "", "Oslo"]),
+        ("paragraph", ["Dana\nReyes", "Oslo"]),
+        ("file", ["Dana\nReyes\n\nOslo\n"]),
+    ],
+)
+def test_each_unit_is_one_record(run_nerkit, unit, texts):
+    result = run_nerkit("tag", "--format", "jsonl", "--unit", unit, stdin="Dana\nReyes\n\nOslo\n")
+    assert [record["text"] for record in records(result)] == texts
+
+
+def test_conll_comes_back_line_for_line_with_a_new_column(run_nerkit):
+    lines = "-DOCSTART- -X- O\n\n# sent_id = 1\nOslo NNP O\nis VBZ O\ncold JJ O\n"
+    result = run_nerkit("tag", "--input-format", "conll", stdin=lines)
+    assert result.stdout == "-DOCSTART- -X- O\n\n# sent_id = 1\nOslo NNP O B-LOC\nis VBZ O O\ncold JJ O O\n"
+
+
+def test_jsonl_keeps_its_other_keys(run_nerkit, tmp_path):
+    lines = [{"id": 7, "text": TEXT}, {"id": 8, "tokens": ["We", "love", "Oslo"]}, {"id": 9, "tokens": []}]
+    (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, lines)).encode()))
+    found = records(run_nerkit("tag", tmp_path / "in.jsonl.gz", "--format", "jsonl"))
+    assert [(r["id"], [e["text"] for e in r["entities"]]) for r in found] == [
+        (7, ["Dana Reyes", "Oslo"]),
+        (8, ["Oslo"]),
+        (9, []),
+    ]
+
+
+def test_the_views_show_text_as_text(run_nerkit):
+    assert (
+        run_nerkit("tag", "--format", "pretty", stdin=TEXT).stdout
+        == "[Dana Reyes|PER] lives in [Oslo|LOC].\n"
+    )
+    page = run_nerkit("tag", "--format", "html", stdin="We love <b> Oslo.").stdout
+    assert "&lt;b&gt;" in page
+    assert page.rstrip().endswith("</html>")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_each_line_is_answered_at_once_and_a_closed_pipe_ends_it_quietly(start_nerkit, threads):
+    process = start_nerkit("tag", "--format", "jsonl", "--threads", threads)
+    for text in ("Oslo", "北京", ""):
+        print(text, file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["text"] == text
+    process.stdout.close()
+    print("Oslo", file=process.stdin)
+    process.stdin.close()
+    assert process.stderr.read() == ""
+
+
+def test_many_batches_keep_their_order_on_several_threads(run_nerkit):
+    lines = [f"id{number} met Dana" for number in range(30_000)]
+    result = run_nerkit("tag", "--format", "jsonl", "--threads", 3, stdin="\n".join(lines))
+    assert [record["text"] for record in records(result)] == lines
+
+
+def test_what_came_before_a_bad_line_is_written(run_nerkit):
+    lines = '{"text": "Oslo"}\n' * 20_000 + "{oops\n"
+    result = run_nerkit("tag", "--input-format", "jsonl", "--format", "jsonl", stdin=lines)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert result.stderr.startswith("error: <stdin>:20001: ")
+    assert len(records(result)) > 10_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tag", "missing.txt"], "missing.txt: cannot read this file"),
+        (["tag", "--model", "missing"], "missing: there is no such folder"),
+        (["tag", "--min-score", 80], "from 0 to 1"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_a_failing_exit(run_nerkit, arguments, message):
+    result = run_nerkit(*arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert message in result.stderr
+
+
+def test_the_command_has_a_version_and_help_with_examples(run_nerkit):
+    assert run_nerkit("--version").stdout == f"nerkit {nerkit.__version__}\n"
+    assert "Marie Curie" in run_nerkit("tag", "--help").stdout
