@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
-NAMES = ("en", "zh")
+from nerkit.folder import is_model
+
+FOLDERS = {name: Path(__file__).parent / "models" / name for name in ("en", "zh")}
 
 
 def model_folder(model: str | Path) -> Path:
-    """The strings "en" and "zh" name bundled models. A folder with such a name is `./en`."""
-    return Path(__file__).parent / "models" / model if model in NAMES else Path(model)
+    """The strings "en" and "zh" name bundled models, unless the user has a model of that name here."""
+    if isinstance(model, str) and model in FOLDERS and not is_model(Path(model)):
+        return FOLDERS[model]
+    return Path(model)

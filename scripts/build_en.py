@@ -12,7 +12,7 @@ from pathlib import Path
 from distil import articles, read, relabelled, shuffled, taught, without, write
 
 import nerkit
-from nerkit.bundled import model_folder
+from nerkit.bundled import FOLDERS
 from nerkit.documents import Document, Sentence
 from nerkit.teacher import Teacher
 from nerkit.text.tokenizer import Tokenizer
@@ -82,4 +82,4 @@ if __name__ == "__main__":
     corpora, vectors, work = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3])
     if not (work / "en-dev.conll.gz").exists():
         label(corpora, work, Teacher(TEACHER))
-    train(work, vectors, model_folder("en"))
+    train(work, vectors, FOLDERS["en"])

@@ -21,7 +21,7 @@ from fine_tune import fine_tune
 from opencc import OpenCC
 
 import nerkit
-from nerkit.bundled import model_folder
+from nerkit.bundled import FOLDERS
 from nerkit.documents import Document, Sentence, Span, sentences_of
 from nerkit.features.characters import by_character
 from nerkit.features.lexicon import LONGEST_WORD
@@ -91,7 +91,7 @@ def with_latin_names(documents: list[Document], names: dict[str, Counter[str]]) 
 
 
 def word_list(jieba: Path, names: dict[str, Counter[str]]) -> str:
-    """jieba's words in both scripts, and the words of Latin names with jieba's class for their usual label."""
+    """jieba's words in both scripts, and the words of Latin names in the class of their usual label."""
     entries = jieba.read_text("utf-8").splitlines()
     uses: Counter[tuple[str, str]] = Counter()
     for label, found in names.items():
@@ -124,4 +124,4 @@ if __name__ == "__main__":
     corpora, words, work = map(Path, sys.argv[1:])
     if not (work / "zh-uner.conll.gz").exists():
         label(corpora, work, BERT)
-    train(corpora, work, words, model_folder("zh"))
+    train(corpora, work, words, FOLDERS["zh"])

@@ -1,7 +1,6 @@
 """`nerkit eval`"""
 
 import json
-import os
 import sys
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from nerkit.cli import options
 from nerkit.errors import NerkitError
+from nerkit.views.highlight import wants_colour
 
 EXAMPLES = """\
 nerkit eval test.conll --model my-model --report report.html
@@ -95,4 +95,4 @@ def command(
     elif conlleval:
         print(conlleval_text(evaluation))
     else:
-        print(evaluation_text(evaluation, details, sys.stdout.isatty() and not os.environ.get("NO_COLOR")))
+        print(evaluation_text(evaluation, details, wants_colour(sys.stdout)))

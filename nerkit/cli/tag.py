@@ -1,7 +1,6 @@
 """`nerkit tag`"""
 
 import gc
-import os
 import sys
 from enum import StrEnum
 from typing import Annotated
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nerkit.cli import options
+from nerkit.views.highlight import wants_colour
 
 EXAMPLES = """\
 echo "Marie Curie was born in Warsaw." | nerkit tag
@@ -72,6 +72,6 @@ def command(
         input_format=input_format,
         unit=unit,
         format=format,
-        colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
+        colour=wants_colour(sys.stdout),
         options=options.read_options(encoding, token_column, extra_columns=extra_columns),
     )

@@ -78,7 +78,9 @@ def command(
     ] = None,
     seed: Annotated[
         int | None,
-        typer.Option(metavar="N", help="The same seed gives the same model.", rich_help_panel=_RECIPE),
+        typer.Option(
+            metavar="N", help="The same seed gives the same model.", show_default="1", rich_help_panel=_RECIPE
+        ),
     ] = None,
     encoding: options.Encoding = "utf-8",
     token_column: options.TokenColumn = None,

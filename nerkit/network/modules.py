@@ -8,7 +8,7 @@ from nerkit.features.batch import Batch
 from nerkit.features.spelling import ALPHABET
 from nerkit.model import Model
 from nerkit.network.feed import Feed, Feeder
-from nerkit.network.layers import Dropout, GridLSTM, TokenLinear, dropout_mask, token_linear
+from nerkit.network.layers import Dropout, GridLSTM, TokenLinear, dropout_mask, group_sums, token_linear
 from nerkit.network.loss import CRF
 
 _NOTE, _TOPIC = 32, 8  # the widths of what the memory holds
@@ -153,17 +153,9 @@ class Memory(nn.Module):
     ) -> Tensor:
         """Each token writes notes for itself, for the `others` of its group, and for its whole passage."""
         own, shared, topic = notes.float().split([_NOTE, _NOTE, _TOPIC], dim=1)
-        recalled = (_group_sums(shared, groups) - shared) / others.clamp(min=1)
-        topic = _group_sums(topic, passages) / (sizes + 10)  # a few words say little about a topic
+        recalled = (group_sums(shared, groups) - shared) / others.clamp(min=1)
+        topic = group_sums(topic, passages) / (sizes + 10)  # a few words say little about a topic
         return emissions.float() + self.correct((own + recalled + self.topic(topic)).relu())
-
-
-def _group_sums(values: Tensor, groups: Tensor) -> Tensor:
-    return (
-        torch.zeros_like(values)
-        .scatter_add(0, groups[:, None].expand_as(values), values)
-        .index_select(0, groups)
-    )
 
 
 def example_feed(model: Model) -> Feed:

@@ -113,4 +113,4 @@ def bundled_backend(name: str) -> ModelBackend:
 
 @cache
 def _bundled_backend(name: str) -> ModelBackend:
-    return ModelBackend.load(bundled.model_folder(name))
+    return ModelBackend.load(bundled.FOLDERS[name])

@@ -15,7 +15,7 @@ from nerkit.features.spelling import characters
 from nerkit.grid import Grid
 from nerkit.model import Model
 
-_LANES = 128  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
+_LANES = 192  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
 _WORDS_AT_ONCE = 512
 _CACHED_WORDS = 1 << 17
 _LONGEST_CACHED = 64

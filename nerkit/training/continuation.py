@@ -20,15 +20,15 @@ from nerkit.training.setup import tagset_for
 _COVERED = 0.7  # the share of tokens that a bundled model must know
 
 
-def bundled_for(data: Data) -> str | None:
+def bundled_for(data: Data) -> Path | None:
     """The bundled model that knows most of the data's words, if there is one."""
     if data.extra_columns:
         return None
-    name = "zh" if data.tokenizer.unit == "character" else "en"
-    batch = Batch.of(data.in_unit(data.tokenizer.unit).train[:2000])
-    is_known, _ = folder.load(bundled.model_folder(name)).featurizer.coverage(Spellings(batch.words))
+    path = bundled.FOLDERS["zh" if data.tokenizer.unit == "character" else "en"]
+    batch = Batch.of(replace(data, train=data.train[:2000]).in_unit(data.tokenizer.unit).train)
+    is_known, _ = folder.load(path).featurizer.coverage(Spellings(batch.words))
     is_word = np.array([word.isalpha() for word in batch.words])[batch.tokens]
-    return name if is_known[batch.tokens][is_word].sum() > _COVERED * is_word.sum() else None
+    return path if is_known[batch.tokens][is_word].sum() > _COVERED * is_word.sum() else None
 
 
 def load_start(name: str | Path, data: Data) -> Model:

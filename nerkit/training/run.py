@@ -55,10 +55,12 @@ def train(
         start, sorted(NETWORK_SETTINGS & chosen.keys()) + [name for name in outside if outside[name]]
     )
     data = read_data(_listed(files), dev, options, recipe.seed, tell)
-    start = start or bundled_for(data) or SCRATCH
-    tell("Starting from scratch." if start == SCRATCH else f"Starting from the model {start}.")
+    if start is None and (start := bundled_for(data)):
+        tell(f"Starting from the bundled model {start.name}; `--from scratch` starts from nothing.")
+    else:
+        tell(f"Starting from {start or SCRATCH}.")
 
-    base = None if start == SCRATCH else load_start(start, data)
+    base = None if not start or start == SCRATCH else load_start(start, data)
     if keep_labels and not (base and base.task == data.task == "entities"):
         raise NerkitError("--keep-labels needs a model of entities to start from; name one with --from")
     data = data.in_unit((base or data).tokenizer.unit)

@@ -27,23 +27,29 @@ class Store:
 
     def __init__(self, output: Path, resume: bool) -> None:
         self.output = output
-        self._beside = output.resolve().with_name(f"{output.resolve().name}.partial")
-        for path in (output, self._beside):
-            is_free = not path.exists() or (path.is_dir() and not any(path.iterdir()))
-            if not is_free and not folder.is_model(path):
-                raise NerkitError(
-                    "this exists and is not a model, so it stays as it is; choose another -o", path
-                )
+        beside = output.resolve().with_name(f"{output.resolve().name}.partial")
+        if not (_is_free(output) or folder.is_model(output)):
+            raise NerkitError(
+                "this exists and is not a model, so it stays as it is; choose another -o", output
+            )
         parent = next(path for path in output.resolve().parents if path.exists())
         if not (parent.is_dir() and os.access(parent, os.W_OK)):
             raise NerkitError("a model cannot be written here; choose another -o", parent)
-        unfinished = [path for path in (self._beside, output) if (path / CHECKPOINT).is_file()]
+        unfinished = [path for path in (beside, output) if (path / CHECKPOINT).is_file()]
         self.resumes = resume and bool(unfinished)
         if resume and not unfinished and folder.is_model(output):
             raise NerkitError("there is no unfinished run to resume; to train further, use --from", output)
-        self.working = unfinished[0] if self.resumes else self._beside if folder.is_model(output) else output
+        self.working = unfinished[0] if self.resumes else beside if folder.is_model(output) else output
+        if self.working == beside and not (_is_free(beside) or beside in unfinished):
+            raise NerkitError(
+                "the run needs this place to work in; move it away, or choose another -o", beside
+            )
+        self._is_own = self.resumes
 
     def keep(self, model: Model) -> None:
+        if not self._is_own:  # a checkpoint there is an earlier run's, and must not outlive its model
+            (self.working / CHECKPOINT).unlink(missing_ok=True)
+            self._is_own = True
         folder.save(model, self.working)
 
     def best(self) -> Model:
@@ -69,3 +75,7 @@ class Store:
         (self.output / CHECKPOINT).unlink(missing_ok=True)
         if self.working != self.output:
             shutil.rmtree(self.working)
+
+
+def _is_free(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and not any(path.iterdir()))

@@ -1,10 +1,11 @@
 """Text with its entities marked, however they nest. `nerkit tag` imports this, so it stays light."""
 
 import heapq
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from nerkit.documents import Document, Entity
 from nerkit.formats.offsets import with_text
@@ -45,6 +46,10 @@ def colour_of(label: str) -> Colour:
 def visible(text: str) -> str:
     """Users' text with its control characters spelt out."""
     return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR")
 
 
 def styled(text: str, ansi: str, colour: bool) -> str:

@@ -30,9 +30,11 @@ class TrainingView:
         self._bar.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if not self._bar.disable:
             self._bar.stop()
+        if kind is KeyboardInterrupt:
+            self._print("Stopped. To go on from the last saved epoch, give the same command with --resume.")
 
     def show(self, event: Event) -> None:
         match event:

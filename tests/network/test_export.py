@@ -13,7 +13,7 @@ from nerkit.formats.reading import read_corpus
 from nerkit.grid import Grid
 from nerkit.network.export import network_of
 from nerkit.network.feed import Feeder
-from nerkit.network.layers import GridLSTM
+from nerkit.network.layers import GridLSTM, group_sums
 from nerkit.runtime.engine import Engine
 
 
@@ -25,6 +25,12 @@ def test_sentences_that_share_a_lane_get_the_states_they_would_get_alone():
     padded = torch.nn.functional.pad(inputs, (0, 1)).split(lengths.tolist())
     alone = torch.cat([torch.nn.LSTM.forward(lstm, sentence)[0] for sentence in padded])
     torch.testing.assert_close(together, alone)
+
+
+def test_group_sums_have_the_gradient_of_their_values():
+    values, groups = torch.randn(5, 3, dtype=torch.float64, requires_grad=True), torch.tensor([0, 2, 0, 1, 2])
+    torch.testing.assert_close(group_sums(values, groups), (groups[:, None] == groups).double() @ values)
+    assert torch.autograd.gradcheck(group_sums, (values, groups))
 
 
 @pytest.mark.parametrize(("name", "file"), [("en", "en-dev.conll"), ("zh", "zh-dev.conll")])

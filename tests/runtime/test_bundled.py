@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import nerkit
@@ -31,3 +33,9 @@ def test_mixed_texts_keep_their_order():
     texts = ["We met in Oslo.", "他在北京。", "", "We met in Paris."]
     found = [[entity.text for entity in entities] for entities in nerkit.load().stream(texts)]
     assert found == [["Oslo"], ["北京"], [], ["Paris"]]
+
+
+def test_a_users_own_model_named_en_is_not_mistaken_for_the_bundled_one(english, tmp_path, monkeypatch):
+    shutil.copytree(english, tmp_path / "en")
+    monkeypatch.chdir(tmp_path)
+    assert nerkit.load("en").history == nerkit.load(english).history

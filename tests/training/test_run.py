@@ -54,7 +54,7 @@ def test_after_one_step_on_noise_no_transition_is_illegal(conll, tmp_path):
 def test_a_label_that_only_dev_has_is_reported_before_training(conll, tmp_path):
     events, dev = [], conll("Acme/B-ORG left/O Oslo/B-LOC", name="dev.conll")
     nerkit.train(conll("in/O Oslo/B-LOC"), tmp_path / "m", dev, start="scratch", epochs=1, tell=events.append)
-    problems, epoch = (event for event in events if isinstance(event, Problems | Epoch))
+    problems, _ = (event for event in events if isinstance(event, Problems | Epoch))
     assert "dev.conll:1: ORG is in the dev data but not" in str(problems.found[0])
     assert nerkit.evaluate(dev, tmp_path / "m").labels["ORG"].recall == 0
 
@@ -159,7 +159,7 @@ def test_nested_entities_are_learnt_and_an_inner_one_is_no_surer_than_its_holder
 def test_by_default_training_starts_from_the_bundled_model_and_keeps_only_the_datas_labels(sample, tmp_path):
     remarks = []
     nerkit.train(sample / "drugs.conll", tmp_path / "m", epochs=8, tell=remarks.append)
-    assert "Starting from the model en." in remarks
+    assert any("Starting from the bundled model en" in str(remark) for remark in remarks)
     assert names(tmp_path / "m", "Dana Reyes took ibuprofen in Oslo.") == [("ibuprofen", "DRUG")]
 
 
