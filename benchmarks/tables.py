@@ -93,10 +93,6 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
             "half-hidden": replace(conll(), prepare=half_hidden),
         },
     ),
-    "paper": (
-        ["dev", "test", "minutes"],
-        {"conll2003": Row("conll2003", (SPACY,), options={"preset": "paper"})},
-    ),
     "nested": (
         ["test", "outer", "inner", "ECE"],
         {
@@ -116,6 +112,6 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
     ),
     "bundled": (
         ["dev", "test", "minutes"],
-        {name: Row(name, options={"start": None}) for name in ("conll2003", "resume-zh", *DOMAINS)},
+        {name: Row(name, options={"start": None}) for name in ("conll2003", *DOMAINS)},
     ),
 }

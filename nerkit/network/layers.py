@@ -29,7 +29,7 @@ class GridLSTM(nn.LSTM):
         rows[0, -1] = 1
         laid_out = rows.index_select(0, grid.flatten() + 1).unflatten(0, grid.shape)
         zeros = inputs.new_zeros(2, grid.shape[1], self.hidden_size)
-        options = {
+        options: dict[str, Any] = {
             "has_biases": True,
             "num_layers": 1,
             "dropout": 0.0,

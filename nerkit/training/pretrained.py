@@ -15,7 +15,7 @@ from nerkit.errors import NerkitError
 from nerkit.features.keys import Index, Spellings, hashed
 from nerkit.features.lexicon import LONGEST_WORD, Lexicon
 from nerkit.features.vectors import Compressor, SubwordVectors, Vectors, WordVectors
-from nerkit.formats.sources import line_batches
+from nerkit.formats.sources import row_batches
 from nerkit.formats.vector_files import Block, vector_blocks
 
 _PCA_SAMPLE = 40_000
@@ -101,7 +101,7 @@ def load_lexicon(paths: Iterable[str | Path], vectors: Sequence[Vectors], encodi
     """The words of the lists, with their classes, and the words of the vector files, as one class."""
     keys, classes = [], []
     for path in paths:
-        entries = [line.split() for batch in line_batches(path, encoding) for line in batch if line.strip()]
+        entries = [line.split() for batch in row_batches(path, encoding) for line in batch if line.strip()]
         usable = list(compress(entries, (2 <= len(entry[0]) <= LONGEST_WORD for entry in entries)))
         if not usable:
             raise NerkitError(f"there is no word of 2 to {LONGEST_WORD} characters in this list", path)

@@ -25,7 +25,10 @@ def binary(rows, count=2, end=b"\n"):
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.vec.gz"])
-@pytest.mark.parametrize("text", [ROWS, "4 2\n" + ROWS, "\ufeff4 2\n" + ROWS.replace("\n", "\r\n") + "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [ROWS, "4 2\n" + ROWS, ROWS.replace("\n", "\r"), "\ufeff4 2\n" + ROWS.replace("\n", "\r\n") + "\r\n"],
+)
 def test_words_may_hold_spaces_with_or_without_a_header(tmp_path, name, text):
     words, vectors = read(tmp_path / name, text.encode())
     assert words == WORDS
