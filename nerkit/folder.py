@@ -96,7 +96,7 @@ def damage_reported(folder: Path) -> Iterator[None]:
     """A stranger's files can fail in any way, in any of three libraries. To the user it is all one."""
     try:
         yield
-    except NerkitError:
+    except (NerkitError, ImportError):
         raise
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]

@@ -1,10 +1,10 @@
 """`tag`: files through a tagger to a stream, in order, and as soon as their lines arrive."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import repeat
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,14 +12,18 @@ from nerkit.documents import Document
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.streams import ColumnBatch, Input, column_batches, record_batches
 from nerkit.formats.texts import text_batches
-from nerkit.formats.writing import conll_text, jsonl_line, layers_comment
+from nerkit.formats.writing import conll_text, jsonl_line, jsonl_pieces, layers_comment
+from nerkit.runtime.chunks import grouped
+from nerkit.runtime.parts import PART_CHARACTERS
 from nerkit.runtime.tagger import Tagger
 from nerkit.runtime.threads import in_order
 from nerkit.views import highlight, page
 
-Job = Callable[[], str]
+Job = Iterable[str]  # a batch's output; the work is done by the thread that iterates over it
+Fields = dict[str, Any] | None
 
 _DEFAULTS = ReadOptions()
+_HELD_CHARACTERS = 2_000_000  # of output, before a thread waits for its turn to write
 _FORMAT_OF_SUFFIX = dict.fromkeys([".conll", ".conllu", ".bio", ".bmes", ".iob", ".iob2"], "conll")
 _FORMAT_OF_SUFFIX[".jsonl"] = "jsonl"
 
@@ -41,22 +45,19 @@ def tag(
 
     def jobs() -> Iterator[Job]:
         if format == "html":
-            yield lambda: page.opening("Entities")
+            yield [page.opening("Entities")]
         for path in files:
             kind = input_format or _FORMAT_OF_SUFFIX.get(Path(str(path).lower().removesuffix(".gz")).suffix)
+            if kind != "conll" and format == "conll":
+                yield [layers_comment(tagger.layers)]
             if kind == "conll":
-                yield from (partial(writer.columns, batch) for batch in column_batches(path, options))
-                continue
-            if format == "conll" and tagger.layers > 1:
-                yield partial(layers_comment, tagger.layers)
-            if kind == "jsonl":
-                yield from (partial(writer.records, batch) for batch in record_batches(path, options))
+                yield from map(writer.columns, column_batches(path, options))
+            elif kind == "jsonl":
+                yield from map(writer.records, record_batches(path, options))
             else:
-                yield from (
-                    partial(writer.texts, batch) for batch in text_batches(path, unit, options.encoding)
-                )
+                yield from map(writer.texts, text_batches(path, unit, options.encoding))
         if format == "html":
-            yield lambda: page.CLOSING
+            yield [page.CLOSING]
 
     _write_in_turn(jobs(), output, tagger.threads)
 
@@ -69,34 +70,37 @@ class _Writer:
     format: str
     colour: bool
 
-    def texts(self, texts: Sequence[str], fields: Iterable[dict[str, Any] | None] = repeat(None)) -> str:
+    def texts(self, texts: Sequence[str], fields: Sequence[Fields] = ()) -> Iterator[str]:
+        fields = fields or [None] * len(texts)
         if self.format == "conll":
-            parts = self.tagger.sentences(texts, scores=False)
-            return "".join([self._written(Document(sentences)) for _, sentences in parts])
-        documents = self.tagger.analyse(texts, scores=self.format == "jsonl", all_tokens=False)
-        return "".join(map(self._written, documents, fields))
+            for _, sentences in self.tagger.sentences(texts, scores=False):
+                yield self._written(Document(sentences))
+        elif self.format == "jsonl":
+            for number, tagged in groupby(self.tagger.sentences(texts), itemgetter(0)):
+                text, parts = texts[number], map(itemgetter(1), tagged)
+                if len(text) > PART_CHARACTERS:
+                    yield from jsonl_pieces(text, parts, fields[number])
+                else:
+                    yield self._written(Document(next(parts), text), fields[number])
+        else:
+            yield from map(self._written, self.tagger.analyse(texts, scores=False, all_tokens=False))
 
-    def records(self, records: list[Input]) -> str:
-        if all(record.text is not None for record in records):
-            return self.texts(
-                [record.text or "" for record in records], [record.fields for record in records]
-            )
-        scores = self.format == "jsonl"
-        raw = iter(
-            self.tagger.analyse([record.text for record in records if record.text is not None], scores)
-        )
-        split = iter(self.tagger.predict([record.document for record in records if record.document], scores))
-        return "".join(
-            [self._written(next(split if record.document else raw), record.fields) for record in records]
-        )
+    def records(self, records: list[Input]) -> Iterator[str]:
+        for is_raw, group in groupby(records, lambda record: record.document is None):
+            fields, texts, documents = zip(*group, strict=True)
+            if is_raw:
+                yield from self.texts(texts, fields)
+            else:
+                yield from map(self._written, self.tagger.predict(documents, self.format == "jsonl"), fields)
 
-    def columns(self, batch: ColumnBatch) -> str:
+    def columns(self, batch: ColumnBatch) -> Iterator[str]:
         documents = self.tagger.predict(batch.documents, scores=self.format == "jsonl")
         if self.format == "conll":
-            return batch.text(documents, self.tagger.task, self.tagger.layers)
-        return "".join(map(self._written, documents))
+            yield batch.text(documents, self.tagger.task, self.tagger.layers)
+        else:
+            yield from map(self._written, documents)
 
-    def _written(self, document: Document, fields: dict[str, Any] | None = None) -> str:
+    def _written(self, document: Document, fields: Fields = None) -> str:
         if self.format == "conll":
             return conll_text(document, self.tagger.task, self.tagger.layers)
         if self.format == "jsonl":
@@ -118,16 +122,18 @@ def _write_in_turn(jobs: Iterator[Job], output: BinaryIO, threads: int) -> None:
     def run(turn: tuple[Job, threading.Event, threading.Event]) -> None:
         job, before, done = turn
         try:
-            content = job().encode("utf-8", "backslashreplace")
-            before.wait()
-            if not failed.is_set():
-                output.write(content)
+            for pieces in grouped(job, len, _HELD_CHARACTERS):
+                before.wait()
+                if failed.is_set():
+                    break
+                output.write("".join(pieces).encode("utf-8", "backslashreplace"))
                 output.flush()
         except BaseException:
             before.wait()
             failed.set()
             raise
         finally:
+            before.wait()
             done.set()
 
     for _ in in_order(run, turns(), threads):

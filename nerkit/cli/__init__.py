@@ -46,6 +46,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
+    except ModuleNotFoundError as error:
+        sys.exit(f"error: this needs {error.name}; install nerkit with its dependencies")
     except (NerkitError, OSError) as error:
         if isinstance(error, OSError) and error.strerror:
             error = NerkitError(error.strerror.lower(), error.filename)

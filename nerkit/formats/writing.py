@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nerkit.documents import Document, Sentence, Task, layers
@@ -57,15 +57,33 @@ def layers_comment(depth: int, extra_columns: int = 0) -> str:
 def jsonl_line(document: Document, fields: Mapping[str, Any] | None = None) -> str:
     """A record and its line end. `fields` come first, and keep all their keys but `text` and `entities`."""
     document = with_text(document)
-    entities = []
+    return json_line({**(fields or {}), "text": document.text, "entities": _entity_records(document)})
+
+
+def jsonl_pieces(
+    text: str, parts: Iterable[list[Sentence]], fields: Mapping[str, Any] | None
+) -> Iterator[str]:
+    """The same line for a text whose sentences come a part at a time, so that they need not all be held."""
+    others = {key: value for key, value in (fields or {}).items() if key != "entities"}
+    yield json_line({**others, "text": text, "entities": []}).removesuffix("]}\n")
+    separator = ""
+    for sentences in parts:
+        if records := _entity_records(Document(sentences, text)):
+            yield separator + json_line(records)[1:-2]
+            separator = ", "
+    yield "]}\n"
+
+
+def _entity_records(document: Document) -> list[dict[str, Any]]:
+    records = []
     for start, end, label, text, score, identifier in document.entities():
-        entity: dict[str, Any] = {"start": start, "end": end, "label": label, "text": text}
+        record: dict[str, Any] = {"start": start, "end": end, "label": label, "text": text}
         if score is not None:
-            entity["score"] = round(float(score), 4)
+            record["score"] = round(float(score), 4)
         if identifier is not None:
-            entity["id"] = identifier
-        entities.append(entity)
-    return json_line({**(fields or {}), "text": document.text, "entities": entities})
+            record["id"] = identifier
+        records.append(record)
+    return records
 
 
 def json_line(record: Mapping[str, Any] | Sequence[Any]) -> str:

@@ -107,3 +107,14 @@ def test_a_mistake_gets_one_line_and_a_failing_exit(run_nerkit, arguments, messa
 def test_the_command_has_a_version_and_help_with_examples(run_nerkit):
     assert run_nerkit("--version").stdout == f"nerkit {nerkit.__version__}\n"
     assert "Marie Curie" in run_nerkit("tag", "--help").stdout
+
+
+def test_an_enormous_line_is_one_record_with_the_entities_of_the_api(run_nerkit):
+    text = " " * 70_000 + "Dana Reyes lives in Oslo. " * 5000
+    line = json.dumps({"entities": "old", "text": text, "id": 1})
+    (record,) = records(run_nerkit("tag", "--input-format", "jsonl", "--format", "jsonl", stdin=line))
+    assert (record["id"], record["text"]) == (1, text)
+    assert [(e["start"], e["end"], e["label"]) for e in record["entities"]] == [
+        e[:3] for e in nerkit.load()(text)
+    ]
+    assert len(record["entities"]) == 10_000
