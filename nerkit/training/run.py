@@ -13,12 +13,13 @@ from nerkit.network.modules import Network
 from nerkit.training.calibration import calibrated
 from nerkit.training.continuation import bundled_for, continued, inherit, load_start
 from nerkit.training.data import read_data
+from nerkit.training.defaults import Origin, suited
 from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner, choose_device, reproducible
 from nerkit.training.loop import fit
 from nerkit.training.retention import movement, protect, with_old_labels
-from nerkit.training.setup import Origin, new_model, suited, with_vocabulary
+from nerkit.training.setup import new_model, with_vocabulary
 from nerkit.training.store import Store
 
 Paths = str | Path | Sequence[str | Path]

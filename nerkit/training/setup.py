@@ -1,9 +1,8 @@
-"""An untrained model for some data: its tags, its vocabulary and the settings that go by the data's size."""
+"""An untrained model for some data: its tags, its features and its vocabulary."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from nerkit.tagset import TagSet
 from nerkit.training.data import Data
 from nerkit.training.events import Listener
 from nerkit.training.pretrained import load_lexicon, load_vectors
-
-Origin = Literal["scratch", "model", "frozen"]  # "frozen" is a model of which only new labels learn
 
 _MOST_TAGS = 2000
 _DEEPEST = 8
@@ -80,39 +77,3 @@ def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
         model.settings.word_dropout
     )  # inherited rows are not rare
     return replace(model, featurizer=featurizer), uses
-
-
-def suited(model: Model, data: Data, origin: Origin, on_gpu: bool, chosen: Collection[str]) -> Model:
-    """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
-    tokens, settings = data.tokens, model.settings
-    scale = (tokens / 200_000) ** 0.5  # the declared defaults suit 200,000 tokens
-    # Small data needs small batches and many epochs to take enough steps, and more decay not to overfit.
-    defaults: dict[str, Any] = {
-        "batch_tokens": int(np.clip(settings.batch_tokens * scale, 160, 1500))
-        * (2 if on_gpu and scale > 0.7 else 1),
-        "epochs": int(np.clip(settings.epochs / scale, 5, 80 if scale < 0.4 else settings.epochs)),
-        "weight_decay": round(float(np.clip(settings.weight_decay / scale, 0.05, 0.3)), 2),
-        "learning_rate": settings.learning_rate * (2 if scale < 0.4 else 1),
-    }
-    if origin != "scratch":  # there is less to learn, and much to keep
-        rate = 1.2e-2 if origin == "frozen" else 3e-3
-        defaults |= {"epochs": min(defaults["epochs"], 30), "learning_rate": rate, "weight_decay": 0.0}
-    in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans) / tokens
-    if in_spans > 0.7:  # chunks, segments or parts of speech, which are not names
-        defaults["swap"] = 0.0
-    elif model.featurizer.by_character:
-        # Where entities are sparse, their context says little, and swapping teaches the model to guess.
-        defaults["swap"] = round(float(np.clip(4 * (in_spans - 0.06), 0, settings.swap)), 2)
-    if model.featurizer.by_character:
-        defaults["word_dropout"] = 2 * settings.word_dropout  # each bigram is counted from both its sides
-    elif not model.featurizer.vectors:
-        defaults["feature_dropout"] = settings.feature_dropout / 3  # there is less to spare
-    else:
-        # Vectors describe rare words better than a few examples can, and do so for unseen words too.
-        defaults["word_dropout"] = 500.0 if data.task == "entities" else 30.0
-        if origin == "scratch" and scale > 0.9 and in_spans <= 0.7:  # enough names to repay a longer run
-            longer = {name: round(1.5 * defaults[name]) for name in ("epochs", "batch_tokens")}
-            defaults |= longer | {"weight_dropout": 0.2}
-    return replace(
-        model, settings=replace(settings, **{k: v for k, v in defaults.items() if k not in chosen})
-    )
