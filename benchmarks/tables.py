@@ -104,10 +104,8 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
     "tasks": (
         ["dev", "test"],
         {
-            "chunking": Row("conll2000", **ENGLISH, options={"epochs": 15}),
-            "segmentation": Row(
-                "uner-zh", lexicon=("jieba.txt",), options={"epochs": 15}, prepare=words_as_spans
-            ),
+            "chunking": Row("conll2000", **ENGLISH),
+            "segmentation": Row("uner-zh", lexicon=("jieba.txt",), prepare=words_as_spans),
         },
     ),
     "bundled": (

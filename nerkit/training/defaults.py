@@ -35,6 +35,8 @@ def suited(model: Model, data: Data, origin: Origin, on_gpu: bool, chosen: Colle
         # There are enough names to repay a longer run.
         values |= {name: round(1.5 * values[name]) for name in ("epochs", "batch_tokens")}
         values["weight_dropout"] = 0.2
+    if in_spans > _DENSE and data.tokens > 100_000:  # every token teaches something
+        values["epochs"] = min(values["epochs"], 15)
     if data.tokens > _LARGE:  # this much data is in more danger of being underfitted
         for name in ("dropout", "input_dropout", "feature_dropout", "hide_vectors", "swap", "weight_decay"):
             values[name] /= 2
