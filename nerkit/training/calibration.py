@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nerkit.documents import Document
+from nerkit.arrays import Array
+from nerkit.documents import Document, Span
 from nerkit.evaluation.scores import identity, judgeable
 from nerkit.features.batch import Batch
 from nerkit.model import Model
@@ -18,23 +19,28 @@ _ENOUGH = 3000  # entities
 
 
 def calibrated(model: Model, dev: Sequence[Document]) -> Model:
-    """The temperature changes no prediction. The one with the least squared error in the scores wins."""
-    engine = Engine(model)
-    errors, entities = np.zeros(len(_TEMPERATURES)), 0
+    """The temperature changes no prediction. The one whose scores have the least log loss wins."""
+    engine, entities = Engine(model), 0
+    losses = 4 * np.log(_TEMPERATURES) ** 2  # a mild pull towards no change, which tells only if dev is tiny
     for chunk in chunks(dev):
         emit = _Once(engine)
-        gold = [(sentence, document.annotates) for document in chunk for sentence in document.sentences]
         for number, temperature in enumerate(_TEMPERATURES):
             found = Decoder(replace(model, temperature=temperature), emit).find(chunk, scores=True)
-            for (truth, annotates), spans in zip(gold, found, strict=True):
-                right = set(map(identity, truth.spans))
-                judged = judgeable(spans, truth, annotates)
-                errors[number] += sum(((span.score or 0) - (identity(span) in right)) ** 2 for span in judged)
-        entities += sum(len(truth.spans) for truth, _ in gold)
+            losses[number] += _log_loss(found, chunk)
+        entities += sum(map(len, found))
         if entities >= _ENOUGH:
             break
-    # A mild pull towards no change, which decides only where dev is tiny.
-    return replace(model, temperature=_TEMPERATURES[int(np.argmin(errors + np.log(_TEMPERATURES) ** 2))])
+    return replace(model, temperature=_TEMPERATURES[losses.argmin()])
+
+
+def _log_loss(found: list[list[Span]], gold: Sequence[Document]) -> float:
+    chances, each = [], iter(found)
+    for document in gold:
+        for sentence in document.sentences:
+            right = set(map(identity, sentence.spans))
+            for span in judgeable(next(each), sentence, document.annotates):
+                chances.append(abs((span.score or 0) - (identity(span) not in right)))
+    return -np.log(np.clip(chances, 1e-6, 1)).sum()
 
 
 class _Once:
@@ -42,9 +48,9 @@ class _Once:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._emissions: np.ndarray | None = None
+        self._emissions: Array | None = None
 
-    def __call__(self, batch: Batch) -> np.ndarray:
+    def __call__(self, batch: Batch) -> Array:
         if self._emissions is None:
             self._emissions = self._engine(batch)
         return self._emissions
