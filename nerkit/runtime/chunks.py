@@ -9,7 +9,7 @@ from nerkit.features.batch import passages
 
 Item = TypeVar("Item")
 
-CHUNK_TOKENS = 28_000
+CHUNK_TOKENS = 24_000
 
 
 def grouped(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:

@@ -17,7 +17,7 @@ from nerkit.model import Model
 
 _LANES = 192  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
 _WORDS_AT_ONCE = 512
-_CACHED_WORDS = 1 << 17
+_CACHED_WORDS = 100_000
 _LONGEST_CACHED = 64
 
 
@@ -62,6 +62,7 @@ class _Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_mem_pattern = False  # no two batches have the same shape
         # A graph may name files to read weights from. Under a path that is no folder, there are none.
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(Path(__file__))
