@@ -88,7 +88,7 @@ def test_long_and_short_sentences_all_come_back_in_order():
     "before", [20_000, *(parts.PART_CHARACTERS // 4 + shift for shift in (-34, -33, -2, -1))]
 )
 def test_a_name_is_found_wherever_it_stands_in_an_endless_sentence(before):
-    text = "and " * before + "Dana Reyes" + " and" * (before % 100)
+    text = "and " * before + "Dana Reyes" + " went out to buy some bread and" * (before % 10)
     assert places(nerkit.load()(text)) == [(4 * before, 4 * before + 10)]
 
 
