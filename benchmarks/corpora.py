@@ -1,10 +1,10 @@
 """The public corpora that the benchmarks use, as paths inside the folder that holds them."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
-from nerkit.documents import Sentence, Span, sentences_of
+from nerkit.documents import Sentence, sentences_of
+from nerkit.features import characters
 from nerkit.formats.reading import read_corpus
 
 
@@ -43,12 +43,5 @@ CORPORA = {
 
 
 def read_sentences(path: Path, by_character: bool = False) -> list[Sentence]:
-    sentences = sentences_of(read_corpus(path).documents)
-    return [as_characters(sentence) if by_character else sentence for sentence in sentences]
-
-
-def as_characters(sentence: Sentence) -> Sentence:
-    """The same sentence and entities, with a token for each character."""
-    edges = [0, *accumulate(map(len, sentence.tokens))]
-    spans = [Span(edges[span.start], edges[span.end], span.label) for span in sentence.spans]
-    return Sentence(list("".join(sentence.tokens)), spans)
+    documents = read_corpus(path).documents
+    return list(sentences_of(map(characters.by_character, documents) if by_character else documents))

@@ -43,6 +43,11 @@ class Sentence:
     def line(self, token: int = 0) -> int:
         return self.lines[token] if self.lines else 0
 
+    def leaves_room_for(self, spans: Iterable[Span]) -> list[Span]:
+        """Those of `spans` that overlap none of the sentence's own."""
+        taken = {token for span in self.spans for token in range(span.start, span.end)}
+        return [span for span in spans if taken.isdisjoint(range(span.start, span.end))]
+
     def with_spans(self, spans: list[Span]) -> "Sentence":
         return Sentence(self.tokens, spans, self.offsets, self.lines, (), self.columns)
 

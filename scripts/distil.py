@@ -50,8 +50,7 @@ def taught(teacher: Teacher, documents: Sequence[Document], labels: set[str]) ->
 
 
 def _merged(sentence: Sentence, found: list[Span], labels: set[str]) -> Sentence:
-    taken = {token for span in sentence.spans for token in range(span.start, span.end)}
-    new = [span for span in found if span.label in labels and taken.isdisjoint(range(span.start, span.end))]
+    new = sentence.leaves_room_for(span for span in found if span.label in labels)
     sure = [span for span in new if (span.score or 0) >= SURE]
     unknown = [token for span in new if span not in sure for token in range(span.start, span.end)]
     return Sentence(sentence.tokens, outside_in(sentence.spans + sure), unknown=unknown)

@@ -83,10 +83,7 @@ class TeacherBackend:
         """A teacher cannot tag around given spans, so those of its own that overlap them give way."""
         found = self._teacher.find(documents, scores)
         for spans, sentence in zip(found, sentences_of(documents), strict=True) if constrained else ():
-            taken = {token for span in sentence.spans for token in range(span.start, span.end)}
-            spans[:] = outside_in(
-                sentence.spans + [span for span in spans if taken.isdisjoint(range(*span[:2]))]
-            )
+            spans[:] = outside_in(sentence.spans + sentence.leaves_room_for(spans))
         return found
 
     def coverage(self, words: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from nerkit.documents import Corpus, Document, Sentence, Task, layers, sentences_of
@@ -26,19 +27,19 @@ class Data:
     tokenizer: Tokenizer
     extra_columns: tuple[int | str, ...] = ()
 
-    @property
+    @cached_property
     def sentences(self) -> list[Sentence]:
         return list(sentences_of(self.train))
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return sum(len(sentence.tokens) for sentence in sentences_of(self.train))
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return sorted({span.label for sentence in sentences_of(self.train) for span in sentence.spans})
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return max(len(layers(sentence.spans)[0]) for sentence in sentences_of(self.train))
 

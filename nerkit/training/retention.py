@@ -31,8 +31,7 @@ def with_old_labels(data: Data, start: Model) -> Data:
     old, backend = frozenset(start.tagset.labels) - set(data.labels), ModelBackend(start)
 
     def filled(sentence: Sentence, found: list[Span]) -> Sentence:
-        taken = {token for span in sentence.spans for token in range(span.start, span.end)}
-        kept = [span for span in found if span.label in old and taken.isdisjoint(range(span.start, span.end))]
+        kept = sentence.leaves_room_for(span for span in found if span.label in old)
         return replace(sentence, spans=outside_in(sentence.spans + kept))
 
     def completed(documents: Sequence[Document], annotates: frozenset[str] | None = None) -> list[Document]:
