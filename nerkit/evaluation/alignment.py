@@ -7,7 +7,8 @@ from os.path import commonprefix
 
 from nerkit.documents import Corpus, Document, Entity, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.offsets import annotate, with_text
+from nerkit.formats.offsets import with_text
+from nerkit.formats.placement import annotate
 
 _QUOTED = 30  # characters
 

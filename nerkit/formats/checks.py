@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
-from nerkit.documents import Corpus, Document, Sentence, Task
+from nerkit.documents import Corpus, Document, Sentence, Task, layers
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.offsets import joined
 
@@ -31,6 +31,15 @@ def common_task(corpora: Sequence[Corpus]) -> Task:
             found = f"this file has {kinds[corpus.task]}, but {first.source} has {kinds[first.task]}"
             raise NerkitError(f"{found}; use them apart, or say which with --task", corpus.source)
     return first.task
+
+
+def crossing_problems(sentence: Sentence, source: str) -> list[Problem]:
+    problems = []
+    for start, end, label, _, _ in layers(sentence.spans)[1]:
+        message = f"{label} {' '.join(sentence.tokens[start:end])!r} overlaps an entity that does not hold it"
+        advice = "it is scored and kept in JSONL, but tags cannot express it and training leaves it out"
+        problems.append(Problem("crossing spans", f"{message}; {advice}", source, sentence.line(start)))
+    return problems
 
 
 def check_data(

@@ -1,98 +1,76 @@
-"""The lines of a column file: which are rows, comments and markers, and where a row's cells end."""
+"""Column files, CoNLL-U among them: from lines to blocks of rows, and from those to a table."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 from nerkit.errors import NerkitError, Problem
+from nerkit.formats.dialect import (
+    CONLLU_NAMES,
+    MARKER,
+    ROW_ID,
+    Dialect,
+    between_blanks,
+    is_metadata,
+    is_sure_row,
+)
+from nerkit.formats.options import Column
+from nerkit.formats.table import CONLLU, DocumentStart, Table, declared_labels
 from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
 
-DOCSTART = "-DOCSTART-"
-CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-
-_MARKER = re.compile(r"[ \t]*-DOCSTART-|#\s*newdoc(\s+id\b.*|\s*)$")
-_METADATA = re.compile(r"#+ *([^\W\d][\w.:-]*(?: id)?) *(?:=|(?<=annotates):)(.*)|# newpar *$")
-_ENDS_IN_TAG = re.compile(r"^[^=]* (O|[BISU]-\S+) *$")
-_SPACES_THEN_TAB = re.compile(r"\S+( \S+)+(\t\S+)+")
-ROW_ID = re.compile(r"\d+([-.]\d+)?")
+_DECLARATION = re.compile(r"#+ *(annotates|layers) *(?:=|(?<=annotates):)(.*)", re.IGNORECASE)
 _MAYBE_NO_ROW = frozenset(["", "#", "-", " ", "\t"])  # first characters that call for a closer look
 
-# Not `str.split()`, since a no-break or ideographic space can be a token.
-_between_blanks = re.compile(r"[^ \t]+").findall
-_between_tabs = re.compile(r"\t+").split
-_between_padded_tabs = re.compile(r" *\t *").split
+
+def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) -> Table:
+    """Read a column file in the dialect of its `head`. Unless it marks documents, each sentence is one."""
+    dialect = Dialect.guess(head)
+    kind = "tab-separated columns" if dialect.separator == "\t" else "space-separated columns"
+    table = Table(source, kind, [[] for _ in range(dialect.width)])
+    if dialect.conllu:
+        table.kind, table.names = CONLLU, CONLLU_NAMES
+
+    scanner = Scanner(dialect, source)
+    annotates, starts = None, False
+    for block in scanner.feed(chain(lines, [""])):
+        table.marked |= block.starts_document
+        starts |= block.starts_document
+        if "annotates" in block.declared:
+            annotates = declared_labels(block.declared["annotates"])
+        if "layers" in block.declared:
+            table.layers = tuple(word for word in block.declared["layers"].split() if word.isdecimal())
+        if block.rows:
+            table.add(zip(*block.rows, strict=True), block.row_lines, starts, annotates)
+            table.problems += block.problems
+            starts = False
+    if not dialect.tagged and dialect.width > 1 and 4 * len(table.problems) > len(table.lines):
+        advice = "each line needs one token and its tag, and each the same number of columns"
+        raise NerkitError(f"this is not a table of tags; {advice}", source, table.problems[0].line)
+    if not table.marked:
+        table.documents = list(_one_per_sentence(table))
+    return table
 
 
-def _at_tabs(line: str) -> list[str]:
-    return line.split("\t")
+def add_misc_columns(table: Table, wanted: Iterable[Column]) -> None:
+    """CoNLL-U corpora keep entities in MISC, as `name=B-PER`. Such a key can be named like a column."""
+    if table.kind != CONLLU:
+        return
+    misc = table.columns[CONLLU_NAMES.index("misc")]
+    for name in (str(column).lower() for column in wanted):
+        if name.isdecimal() or name in table.names:
+            continue
+        key = re.compile(rf"(?:^|\|){re.escape(name)}=([^|]+)", re.IGNORECASE)
+        values = {cell: found[1] for cell in set(misc) if (found := key.search(cell))}
+        if values:
+            table.names = [*table.names, *[""] * (len(table.columns) - len(table.names)), name]
+            table.columns.append([values.get(cell, OUTSIDE) for cell in misc])
 
 
-def _at_spaces(line: str) -> list[str]:
-    """As `_between_blanks`, and quicker for the usual row."""
-    cells = line.split(" ")
-    return _between_blanks(line) if "" in cells or "\t" in line else cells
-
-
-@dataclass(frozen=True, slots=True)
-class Dialect:
-    split: Callable[[str], list[str]]
-    separator: str
-    width: int
-    indexed: bool  # rows start with a number
-    tagged: tuple[int, ...]  # the columns that plainly hold entity tags
-    prefixed: bool  # some of those tags are like `B-PER`
-    last: int  # the last of those columns, or else the last that is filled
-
-    @property
-    def conllu(self) -> bool:
-        return self.indexed and self.separator == "\t" and self.width >= len(CONLLU_NAMES)
-
-    @classmethod
-    def guess(cls, lines: Sequence[str]) -> "Dialect":
-        """The dialect that most of these lines follow."""
-        sample = list(filter(is_sure_row, lines))
-        if not sample:
-            sample = [line for line in lines if "\t" in line.strip() or _ENDS_IN_TAG.search(line)] or [""]
-        tabs = 2 * sum("\t" in line.strip(" ") for line in sample) >= len(sample)
-        split = _guess_tab_split(sample) if tabs else _at_spaces
-        rows = list(map(split, sample))
-        # On a tie, a row that ends in a tag is whole and a longer one has a token with spaces.
-        whole = sorted(len(row) for row in rows if len(row) > 1 and is_entity_tag(row[-1]))
-        widths = whole if 2 * len(whole) >= len(rows) else sorted(map(len, rows), reverse=True)
-        width = max(1, Counter(widths).most_common(1)[0][0])
-
-        columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-        tagged = tuple(i for i, cells in enumerate(columns) if width > 1 and _are_tags(cells))
-        prefixed = any(is_entity_tag(cell) and cell != OUTSIDE for i in tagged for cell in set(columns[i]))
-        last = max(tagged or [i for i, cells in enumerate(columns) if any(cells)], default=0)
-        indexed = width - len(tagged) > 1 and all(map(ROW_ID.fullmatch, columns[0]))
-        return cls(split, "\t" if tabs or width == 1 else " ", width, indexed, tagged, prefixed, last)
-
-
-def is_sure_row(line: str) -> bool:
-    """Whether a line is a row in any dialect."""
-    return bool(line.strip(" \t")) and line[0] != "#" and not _MARKER.match(line)
-
-
-def is_metadata(line: str) -> bool:
-    return bool(_METADATA.match(line) or _MARKER.match(line))
-
-
-def _are_tags(cells: Sequence[str]) -> bool:
-    return 10 * sum(cell == UNKNOWN or is_entity_tag(cell) for cell in cells) >= 9 * len(cells)
-
-
-def _guess_tab_split(sample: list[str]) -> Callable[[str], list[str]]:
-    def regular(split: Callable[[str], list[str]]) -> int:
-        return max(Counter(len(split(line)) for line in sample).values())
-
-    if 2 * sum(" \t" in line or "\t " in line for line in sample) > len(sample):
-        return _between_padded_tabs
-    spaced = len(sample) > 3 and all(_SPACES_THEN_TAB.fullmatch(line) for line in sample)
-    if spaced and regular(_between_blanks) == len(sample):
-        return _at_spaces  # a tab before the tag, spaces between the other columns
-    return _between_tabs if regular(_between_tabs) > regular(_at_tabs) else _at_tabs
+def _one_per_sentence(table: Table) -> Iterator[DocumentStart]:
+    for start, stop in pairwise([*table.documents, DocumentStart(len(table.edges) - 1, None)]):
+        for sentence in range(start.sentence, stop.sentence):
+            yield DocumentStart(sentence, start.annotates)
 
 
 @dataclass(slots=True)
@@ -104,7 +82,7 @@ class Block:
     rows: list[list[str]] = field(default_factory=list)
     row_lines: list[int] = field(default_factory=list)
     starts_document: bool = False
-    metadata: dict[str, str] = field(default_factory=dict)  # from comments like `# key = value`
+    declared: dict[str, str] = field(default_factory=dict)  # `annotates` and `layers`, from comments
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -122,17 +100,18 @@ class Scanner:
         block = self._block
         for number, line in enumerate(lines, block.first_line + len(block.lines)):
             if line[:1] in _MAYBE_NO_ROW and not (line and self._is_row(line)):
-                marker = _MARKER.match(line)
+                marker = MARKER.match(line)
                 if marker and block.rows:
                     yield block
                     block = self._block = Block(number)
                 if marker:
                     block.starts_document = True
-                elif (found := _METADATA.match(line)) and found[1]:
-                    block.metadata[found[1].lower()] = found[2].strip()
+                elif found := _DECLARATION.match(line):
+                    block.declared[found[1].lower()] = found[2].strip()
                 ended = not line.strip(" \t")
             else:
                 cells = split(line)
+                # CoNLL-U's ranges and empty nodes, numbered like 1-2 and 1.1, are not tokens.
                 if not conllu or cells[0].isdigit() or not ROW_ID.fullmatch(cells[0]):
                     block.rows.append(cells if len(cells) == width else self._mended(cells, line, number))
                     block.row_lines.append(number)
@@ -152,7 +131,7 @@ class Scanner:
         if dialect.indexed or ("\t" not in line and is_metadata(line)):
             return False
         cells = dialect.split(line.rstrip(" \t"))
-        cells = cells if len(cells) > 1 else _between_blanks(line)
+        cells = cells if len(cells) > 1 else between_blanks(line)
         hashtag = line[1:2].isalnum()
         if len(cells) == 1:  # a token, even if it lacks its tag; or a rule of hashes, or a title
             return dialect.width == 1 or in_sentence or (hashtag and self._block.first_line > 1)
@@ -167,11 +146,11 @@ class Scanner:
     def _mended(self, cells: list[str], line: str, number: int) -> list[str]:
         """A row with the right number of cells. A tag that it lacks is left empty, to be refused later."""
         dialect = self._dialect
-        width, spaced = dialect.width, dialect.split is _at_spaces
+        width, spaced = dialect.width, dialect.spaced
         extra = len(cells) - width
         if extra > 0 and not "".join(cells[width:]).strip():
             return cells[:width]
-        if not spaced and len(retyped := _between_blanks(line)) == width and is_entity_tag(retyped[-1]):
+        if not spaced and len(retyped := between_blanks(line)) == width and is_entity_tag(retyped[-1]):
             return retyped
         if spaced and extra == -1 and line[0] in " \t":
             return [" ", *cells]

@@ -7,7 +7,7 @@ from typing import Any
 
 from nerkit.documents import Document, Task, layers, sentences_of
 from nerkit.errors import Problem
-from nerkit.formats.columns import DOCSTART
+from nerkit.formats.dialect import DOCSTART
 from nerkit.formats.offsets import with_text
 from nerkit.formats.table import ALL_LABELS
 from nerkit.formats.tags import are_layers

@@ -7,11 +7,11 @@ from typing import TypeGuard
 from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key
-from nerkit.formats.offsets import annotate
+from nerkit.formats.checks import crossing_problems
 from nerkit.formats.options import ReadOptions
+from nerkit.formats.placement import annotate
 from nerkit.formats.records import Record
 from nerkit.formats.table import Table, declared_labels
-from nerkit.formats.tags import crossing_problems
 from nerkit.text.tokenizer import Tokenizer
 
 _TAG_KEYS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label", "upos", "pos_tags")

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from nerkit import schemes
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats.columns import CONLLU_NAMES, ROW_ID
+from nerkit.formats.dialect import CONLLU_NAMES, ROW_ID
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import CONLLU, Table
 from nerkit.formats.tags import TagColumn, are_layers, read_tags
@@ -133,6 +133,12 @@ class Layout:
                 break
         self._check(tagged[0])
         return tagged
+
+    def in_words(self, tagged: Sequence[int]) -> str:
+        """How the table is read, if these columns hold its tags."""
+        tags = "nested tags in columns" if len(tagged) > 1 else "tags in column"
+        token, *named = map(self.table.column_name, [self.token, *tagged])
+        return f"{self.table.kind}: tokens in column {token}, {tags} {' and '.join(named)}"
 
     def _check(self, column: TagColumn) -> None:
         """Any table can be read as parts of speech, so that reading has to be believable."""

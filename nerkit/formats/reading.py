@@ -1,14 +1,16 @@
 """Read a labelled file of any format. What the file holds decides how, and its name does not."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
-from nerkit.documents import Corpus
-from nerkit.errors import NerkitError
+from nerkit.documents import Corpus, Document, Sentence, outside_in
+from nerkit.errors import NerkitError, Problem
+from nerkit.formats.checks import crossing_problems
+from nerkit.formats.columns import add_misc_columns, read_column_table
 from nerkit.formats.jsonl import read_records
 from nerkit.formats.layout import Layout
 from nerkit.formats.options import ReadOptions
@@ -16,8 +18,8 @@ from nerkit.formats.predictions import gold_and_predicted_columns, predicted_col
 from nerkit.formats.records import looks_like_json, parse_records
 from nerkit.formats.sheets import find_sheet, read_sheet
 from nerkit.formats.sources import row_batches, source_name
-from nerkit.formats.table import Table, add_misc_columns, read_column_table
-from nerkit.formats.tags import build_corpus, read_tags
+from nerkit.formats.table import Table
+from nerkit.formats.tags import TagColumn, read_tags
 
 __all__ = ["ReadOptions", "read_corpus", "read_gold_and_predicted", "read_predictions"]
 
@@ -44,7 +46,7 @@ def read_corpus(path: str | Path, options: ReadOptions = _DEFAULTS) -> Corpus:
     if isinstance(found, Corpus):
         return found
     layout = Layout(found, options)
-    return build_corpus(found, layout.token, layout.annotation(), options)
+    return _corpus(layout, layout.annotation())
 
 
 @_collector_paused()
@@ -59,7 +61,7 @@ def read_gold_and_predicted(
         )
     layout = Layout(table, options)
     gold_columns, predicted = gold_and_predicted_columns(layout)
-    gold = build_corpus(table, layout.token, list(map(layout.read, gold_columns)), options)
+    gold = _corpus(layout, list(map(layout.read, gold_columns)))
     table.problems = []  # gold has them
     return gold, _as_prediction(layout, predicted, gold, strict)
 
@@ -85,12 +87,14 @@ def read_predictions(
 
 
 def _as_prediction(layout: Layout, indices: list[int], gold: Corpus, strict: bool) -> Corpus:
-    table, token, options = layout.table, layout.token, layout.options
-    columns = [read_tags(table, index, token, options, gold, strict) for index in indices]
-    return build_corpus(table, token, columns, options)
+    columns = [
+        read_tags(layout.table, index, layout.token, layout.options, gold, strict) for index in indices
+    ]
+    return _corpus(layout, columns)
 
 
 def _load(path: str | Path, options: ReadOptions) -> Corpus | Table:
+    """Text with spans is a corpus at once. Any other format gives a table, whose tags are yet to be found."""
     source = source_name(path)
     batches = row_batches(path, options.encoding)
     head = _head(batches)
@@ -121,3 +125,35 @@ def _head(batches: Iterator[list[str]]) -> list[str]:
         if len(head) >= _HEAD_LINES:
             break
     return head
+
+
+def _corpus(layout: Layout, tagged: Sequence[TagColumn]) -> Corpus:
+    """The documents of a table, with the spans of one column, or of several that are layers."""
+    table, outer = layout.table, tagged[0]
+    problems = [*table.problems, *chain.from_iterable(column.problems for column in tagged)]
+    tokens = table.columns[layout.token]
+    if "" in tokens:
+        empty = (line for line, text in zip(table.lines, tokens, strict=True) if not text)
+        problems += [Problem("empty token", "it is read as a space", table.source, line) for line in empty]
+        tokens = [text or " " for text in tokens]
+    extras = [table.columns[table.index(column)] for column in layout.options.extra_columns]
+
+    sentences = []
+    for number, (start, stop) in enumerate(table.sentences()):
+        sentence = Sentence(tokens[start:stop], outer.spans[number], lines=table.lines[start:stop])
+        sentence.unknown = outer.unknown.get(number, ())
+        if extras:
+            sentence.columns = [column[start:stop] for column in extras]
+        if len(tagged) > 1:
+            spans = chain.from_iterable(column.spans[number] for column in tagged)
+            sentence.spans = outside_in(dict.fromkeys(spans))
+            problems += crossing_problems(sentence, table.source)
+        sentences.append(sentence)
+
+    edges = pairwise([*(start.sentence for start in table.documents), len(sentences)])
+    documents = [
+        Document(sentences[first:stop], source=table.source, annotates=start.annotates)
+        for start, (first, stop) in zip(table.documents, edges, strict=True)
+    ]
+    in_words = layout.in_words([column.index for column in tagged])
+    return Corpus(documents, table.source, outer.task, outer.scheme, in_words, problems, table.marked)

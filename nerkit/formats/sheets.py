@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats.columns import DOCSTART, is_metadata, is_sure_row
+from nerkit.formats.dialect import DOCSTART, is_metadata, is_sure_row
 from nerkit.formats.layout import TAG_NAME, TOKEN_NAME, has_runs
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table, declared_labels

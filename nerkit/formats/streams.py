@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nerkit.documents import Document, Sentence, Task, sentences_of
-from nerkit.formats.columns import CONLLU_NAMES, Block, Dialect, Scanner, is_sure_row
+from nerkit.formats.columns import Block, Scanner
+from nerkit.formats.dialect import CONLLU_NAMES, Dialect, is_sure_row
 from nerkit.formats.layout import find_token_column
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.records import parse_line

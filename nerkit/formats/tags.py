@@ -1,20 +1,19 @@
-"""A table's columns of tags as spans, and the corpus that they make."""
+"""A table's columns of tags as spans."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, count, pairwise
+from itertools import chain, count
 
 from nerkit import schemes
-from nerkit.documents import Corpus, Document, Sentence, Span, Task, layers, outside_in
+from nerkit.documents import Corpus, Span, Task
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table
 
 ILLEGAL = "illegal transition"
-CROSSING = "crossing spans"
 
 _INLINE = re.compile(r"(O|[BI]-\S+)( (O|[BI]-\S+))+|[^\s-]{2,}/(O|[BI]-\S+)")  # `B-PER O` or `left/O`
 
@@ -147,51 +146,3 @@ def are_layers(
     labels = [{span.label for span in chain.from_iterable(column)} for column in (outer, inner)]
     related = related or bool(shorter and labels[0] & labels[1])
     return related and inside >= 0.9 * total > 0 and identical <= 0.1 * total
-
-
-def build_corpus(table: Table, token: int, tagged: Sequence[TagColumn], options: ReadOptions) -> Corpus:
-    """The documents of a table, with the spans of one column, or of several that are layers."""
-    outer = tagged[0]
-    problems = [*table.problems, *chain.from_iterable(column.problems for column in tagged)]
-    tokens = table.columns[token]
-    if "" in tokens:
-        empty = (line for line, text in zip(table.lines, tokens, strict=True) if not text)
-        problems += [Problem("empty token", "it is read as a space", table.source, line) for line in empty]
-        tokens = [text or " " for text in tokens]
-    extras = [table.columns[table.index(column)] for column in options.extra_columns]
-
-    sentences = []
-    for number, (start, stop) in enumerate(table.sentences()):
-        sentence = Sentence(tokens[start:stop], outer.spans[number], lines=table.lines[start:stop])
-        sentence.unknown = outer.unknown.get(number, ())
-        if extras:
-            sentence.columns = [column[start:stop] for column in extras]
-        if len(tagged) > 1:
-            spans = chain.from_iterable(column.spans[number] for column in tagged)
-            sentence.spans = outside_in(dict.fromkeys(spans))
-            problems += crossing_problems(sentence, table.source)
-        sentences.append(sentence)
-
-    edges = pairwise([*(start.sentence for start in table.documents), len(sentences)])
-    documents = [
-        Document(sentences[first:stop], source=table.source, annotates=start.annotates)
-        for start, (first, stop) in zip(table.documents, edges, strict=True)
-    ]
-    layout = f"{table.kind}: tokens in {_named(table, [token])}, "
-    layout += "nested tags" if len(tagged) > 1 else "tags"
-    layout += f" in {_named(table, [column.index for column in tagged])}"
-    return Corpus(documents, table.source, outer.task, outer.scheme, layout, problems, table.marked)
-
-
-def crossing_problems(sentence: Sentence, source: str) -> list[Problem]:
-    problems = []
-    for start, end, label, _, _ in layers(sentence.spans)[1]:
-        message = f"{label} {' '.join(sentence.tokens[start:end])!r} overlaps an entity that does not hold it"
-        advice = "it is scored and kept in JSONL, but tags cannot express it and training leaves it out"
-        problems.append(Problem(CROSSING, f"{message}; {advice}", source, sentence.line(start)))
-    return problems
-
-
-def _named(table: Table, indices: Sequence[int]) -> str:
-    names = [f"{i + 1} ({table.names[i]})" if any(table.names[i : i + 1]) else str(i + 1) for i in indices]
-    return f"column{'s' * (len(names) > 1)} {' and '.join(names)}"

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from nerkit.documents import Document, Entity, Sentence, Span, layers, outside_in, sentences_of
 from nerkit.errors import NerkitError
 from nerkit.formats.exports import conll_file, jsonl_file
-from nerkit.formats.offsets import annotate, with_text
+from nerkit.formats.offsets import with_text
+from nerkit.formats.placement import annotate
 from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 from nerkit.formats.streams import column_batches, record_batches
 from nerkit.formats.writing import tag_columns

@@ -2,7 +2,7 @@ import pytest
 
 from nerkit.documents import Document, Entity, Sentence, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.offsets import annotate
+from nerkit.formats.placement import annotate
 from nerkit.formats.splits import parse_shares, part_named, split_documents, training_files
 from nerkit.text.tokenizer import Tokenizer
 
