@@ -15,21 +15,25 @@ from nerkit.formats.dialect import (
     is_metadata,
     is_sure_row,
 )
-from nerkit.formats.options import Column
+from nerkit.formats.options import Column, ReadOptions
 from nerkit.formats.table import CONLLU, DocumentStart, Table, declared_labels
 from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
 
 _DECLARATION = re.compile(r"#+ *(annotates|layers) *(?:=|(?<=annotates):)(.*)", re.IGNORECASE)
 _MAYBE_NO_ROW = frozenset(["", "#", "-", " ", "\t"])  # first characters that call for a closer look
+# CoNLL-U fields that count only if the user names them. Keeping them would take a fifth of the time.
+_RARELY_READ = [index for index, name in enumerate(CONLLU_NAMES) if name not in ("form", "upos", "misc")]
 
 
-def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) -> Table:
+def read_column_table(head: Sequence[str], lines: Iterable[str], source: str, options: ReadOptions) -> Table:
     """Read a column file in the dialect of its `head`. Unless it marks documents, each sentence is one."""
     dialect = Dialect.guess(head)
     kind = "tab-separated columns" if dialect.separator == "\t" else "space-separated columns"
     table = Table(source, kind, [[] for _ in range(dialect.width)])
     if dialect.conllu:
         table.kind, table.names = CONLLU, CONLLU_NAMES
+    named = options.token_column or options.tag_columns or options.extra_columns
+    unread = _RARELY_READ if dialect.conllu and not named else []
 
     scanner = Scanner(dialect, source)
     annotates, starts = None, False
@@ -41,7 +45,10 @@ def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) ->
         if "layers" in block.declared:
             table.layers = tuple(word for word in block.declared["layers"].split() if word.isdecimal())
         if block.rows:
-            table.add(zip(*block.rows, strict=True), block.row_lines, starts, annotates)
+            cells = list(zip(*block.rows, strict=True))
+            for index in unread:
+                cells[index] = ()
+            table.add(cells, block.row_lines, starts, annotates)
             table.problems += block.problems
             starts = False
     if not dialect.tagged and dialect.width > 1 and 4 * len(table.problems) > len(table.lines):
@@ -49,13 +56,13 @@ def read_column_table(head: Sequence[str], lines: Iterable[str], source: str) ->
         raise NerkitError(f"this is not a table of tags; {advice}", source, table.problems[0].line)
     if not table.marked:
         table.documents = list(_one_per_sentence(table))
+    if dialect.conllu:
+        _add_misc_columns(table, options.tag_columns)
     return table
 
 
-def add_misc_columns(table: Table, wanted: Iterable[Column]) -> None:
+def _add_misc_columns(table: Table, wanted: Iterable[Column]) -> None:
     """CoNLL-U corpora keep entities in MISC, as `name=B-PER`. Such a key can be named like a column."""
-    if table.kind != CONLLU:
-        return
     misc = table.columns[CONLLU_NAMES.index("misc")]
     for name in (str(column).lower() for column in wanted):
         if name.isdecimal() or name in table.names:
@@ -125,11 +132,13 @@ class Scanner:
         return [self._block] if self._block.lines else []
 
     def _is_row(self, line: str) -> bool:
+        """A line that starts with `#` is a row if it looks like the other rows, and otherwise a comment."""
         if line[:1] != "#":
             return is_sure_row(line)
-        dialect, in_sentence = self._dialect, bool(self._block.rows)
+        dialect = self._dialect
         if dialect.indexed or ("\t" not in line and is_metadata(line)):
             return False
+        in_sentence = bool(self._block.rows)
         cells = dialect.split(line.rstrip(" \t"))
         cells = cells if len(cells) > 1 else between_blanks(line)
         hashtag = line[1:2].isalnum()

@@ -10,7 +10,7 @@ from pathlib import Path
 from nerkit.documents import Corpus, Document, Sentence, outside_in
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.checks import crossing_problems
-from nerkit.formats.columns import add_misc_columns, read_column_table
+from nerkit.formats.columns import read_column_table
 from nerkit.formats.jsonl import read_records
 from nerkit.formats.layout import Layout
 from nerkit.formats.options import ReadOptions
@@ -111,8 +111,7 @@ def _load(path: str | Path, options: ReadOptions) -> Corpus | Table:
     elif sheet := find_sheet(head, options):
         found = read_sheet(list(lines), sheet, source)
     else:
-        found = read_column_table(head, lines, source)
-        add_misc_columns(found, options.tag_columns)
+        found = read_column_table(head, lines, source, options)
     if found is None or not found.documents:
         raise NerkitError("there are no labelled sentences in this file", source)
     return found

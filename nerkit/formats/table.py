@@ -23,7 +23,7 @@ class DocumentStart(NamedTuple):
 class Table:
     source: str
     kind: str  # the format, in words
-    columns: list[list[str]]
+    columns: list[list[str]]  # one that nothing will read may be left empty
     names: Sequence[str] = ()  # of the first columns, in lower case
     lines: "array[int]" = field(default_factory=lambda: array("i"))
     edges: list[int] = field(default_factory=lambda: [0])  # the rows where sentences start, and the end
