@@ -15,13 +15,16 @@ UNNAMED = "SPAN"  # the label of bare B/I/O or B/M/E/S tags, as in word segmenta
 LETTERS = {"io": "IIII", "iob1": "IIII", "bio": "BIIB", "bioes": "BIES", "bilou": "BILU", "bmes": "BMES"}
 
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
-_PREFIXED = re.compile(r"([BIMELSU])[-_](.+)", re.IGNORECASE | re.ASCII)
-_OTHER_OUTSIDES = {"o", "0", "_", "-"}
+_PREFIXED = re.compile(r"([BIMELSU])[-_] *(.+)", re.IGNORECASE | re.ASCII)
+_OUTSIDES = dict.fromkeys([OUTSIDE, UNKNOWN, "o", "0", "_", "-"], None)
 
 
 class Tag(NamedTuple):
     letter: str
     label: str
+
+
+Meanings = Mapping[str, Tag | None]  # None for the tags that stand outside entities
 
 
 class Illegal(NamedTuple):
@@ -56,15 +59,13 @@ def interpret(counts: Mapping[str, int]) -> dict[str, Tag | None] | None:
     Tags that do not go with the rest are left out. The whole answer is None if the tags do not mark
     entities, as with parts of speech.
     """
-    outside: dict[str, Tag | None] = {OUTSIDE: None, UNKNOWN: None}
-    other_outside = dict.fromkeys(_OTHER_OUTSIDES, None)
-    marks = {tag: count for tag, count in counts.items() if tag not in outside and tag not in other_outside}
+    marks = {tag: count for tag, count in counts.items() if tag not in _OUTSIDES}
     prefixed = {tag: Tag(match[1].upper(), match[2]) for tag in marks if (match := _PREFIXED.fullmatch(tag))}
     if prefixed and 2 * sum(marks[tag] for tag in prefixed) >= sum(marks.values()):
-        return {**outside, **other_outside, **prefixed}
+        return {**_OUTSIDES, **prefixed}
     letters = {tag.upper() for tag in marks}
     if letters <= _ROLES.keys() and letters & {"B", "I"}:
-        return {**outside, **other_outside, **{tag: Tag(tag.upper(), UNNAMED) for tag in marks}}
+        return {**_OUTSIDES, **{tag: Tag(tag.upper(), UNNAMED) for tag in marks}}
     if OUTSIDE in counts or counts.keys() == {UNKNOWN}:
         return unprefixed(marks)
     return None
@@ -72,11 +73,14 @@ def interpret(counts: Mapping[str, int]) -> dict[str, Tag | None] | None:
 
 def unprefixed(tags: Iterable[str]) -> dict[str, Tag | None]:
     """The meanings of tags that are plain labels: a run of one label is an entity."""
-    outside = dict.fromkeys([OUTSIDE, UNKNOWN, *_OTHER_OUTSIDES], None)
-    return {**{tag: Tag("I", tag) for tag in tags}, **outside}
+    return {**{tag: Tag("I", tag) for tag in tags}, **_OUTSIDES}
 
 
-def detect(tags: Sequence[str], meanings: Mapping[str, Tag | None]) -> str:
+def has_prefixes(meanings: Meanings) -> bool:
+    return any(meaning and meaning.label != tag for tag, meaning in meanings.items())
+
+
+def detect(tags: Sequence[str], meanings: Meanings) -> str:
     """The scheme that most of a column's tags follow."""
     letters: Counter[str] = Counter()
     for tag, count in Counter(tags).items():
@@ -96,7 +100,7 @@ def detect(tags: Sequence[str], meanings: Mapping[str, Tag | None]) -> str:
 
 
 def decode(
-    tags: Sequence[str], meanings: Mapping[str, Tag | None], scheme: str, strict: bool = False
+    tags: Sequence[str], meanings: Meanings, scheme: str, strict: bool = False
 ) -> tuple[list[Span], list[Illegal]]:
     """The spans of a sentence, and the transitions that `scheme` forbids.
 

@@ -64,18 +64,14 @@ def is_annotated(record: Record) -> bool:
 def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Entity]:
     """The record's entities, in code points, checked against its text."""
     key = span_key(record)
-    spans = _listed(record.fields[key]) if key else []
-    if spans is None:
-        spans = [record.fields[str(key)]]  # a lone span, or something to refuse
     if _is_task(record):
-        chosen, *others = _finished(record)
-        values = [
-            result.get("value") for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)
-        ]
-        spans = [value for value in values if isinstance(value, dict) and "labels" in value]  # not relations
-        if others:
-            message = f"of {len(others) + 1}, the one marked as ground truth or else the first is read"
-            problems.append(Problem("several annotations", message, record.source, record.line))
+        spans = _task_spans(record, problems)
+    elif key is None:
+        spans = []
+    elif (listed := _listed(record.fields[key])) is not None:
+        spans = listed
+    else:
+        spans = [record.fields[key]]  # a lone span, or something to refuse
     entities = [entity for span in spans for entity in _parsed(span, record)]
 
     if entities and not text.isascii() and max(text) > "\uffff":
@@ -83,11 +79,10 @@ def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Enti
         converted = _from_utf16(entities, text)
         # Either tool may count either way, depending on its version and on where the spans came from.
         gain = _misfits(entities, text) - _misfits(converted, text)
-        if converted != entities and (gain >= 0 if doccano else gain > 0 and entities[0].text):
+        likelier = gain >= 0 if doccano else gain > 0 and bool(entities[0].text)
+        if likelier and converted != entities:
             entities = converted
-            problems.append(
-                Problem("UTF-16 offsets", "they are changed to code points", record.source, record.line)
-            )
+            problems.append(record.problem("UTF-16 offsets", "they are changed to code points"))
 
     for start, end, label, quoted, _, _ in entities:
         if not 0 <= start <= end <= len(text):
@@ -98,6 +93,17 @@ def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Enti
             continue
         raise record.error(f"{label} at {start}:{end} {fault}; offsets count code points, the end excluded")
     return entities
+
+
+def _task_spans(record: Record, problems: list[Problem]) -> list[Any]:
+    """The spans of a Label Studio task, without its relations."""
+    chosen, *others = _finished(record)
+    if others:
+        message = f"of {len(others) + 1}, the one marked as ground truth or else the first is read"
+        problems.append(record.problem("several annotations", message))
+    results = [result for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)]
+    values = [result.get("value") for result in results]
+    return [value for value in values if isinstance(value, dict) and "labels" in value]
 
 
 def _parsed(span: object, record: Record) -> Iterator[Entity]:

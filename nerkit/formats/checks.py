@@ -1,7 +1,8 @@
 """What can be wrong with data that reads without fault."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,6 +14,8 @@ from nerkit.formats.offsets import joined
 RARE = 5  # a label with fewer examples is hardly learnt
 LONG = 3000  # tokens; a longer sentence suggests that the breaks between sentences were lost
 _LONGEST_PHRASE = 12  # longer entities hardly repeat
+# Labels like `B-PER`, `I:PER` and `PER-B`.
+_TAG_LIKE = re.compile(r"[BI][\W_](.+)"), re.compile(r"(.+)[\W_][BI]")
 
 Phrase = tuple[str, ...]
 
@@ -49,9 +52,11 @@ def check_data(
     task: Task = "entities",
 ) -> list[Problem]:
     """Doubts about a corpus, the gravest kinds first."""
+    everything = [*train, *dev, *test]
     counts, places = _labels(train)
+    all_places = _labels(everything)[1]
     held_out = {"dev": dev, "test": test} if train else {}
-    problems = []
+    problems = list(_tags_as_labels(all_places)) if task == "entities" else []
     for name, documents in held_out.items():
         for label, place in _labels(documents)[1].items():
             if label not in counts:
@@ -59,9 +64,9 @@ def check_data(
                     f"{label} is in the {name} data but not in the training data, so it cannot be learnt"
                 )
                 problems.append(Problem("unseen label", message, *place))
-    problems += _similar_labels(_labels([*train, *dev, *test])[1] if dev or test else places)
-    problems += _idle_declarations([*train, *dev, *test])
-    for source, sentence in _located([*train, *dev, *test]):
+    problems += _similar_labels(all_places)
+    problems += _idle_declarations(everything, all_places)
+    for source, sentence in _located(everything):
         if len(sentence.tokens) > LONG:
             message = f"it has {len(sentence.tokens):,} tokens; are the breaks between sentences missing?"
             problems.append(Problem("very long sentence", message, source, sentence.line()))
@@ -71,7 +76,7 @@ def check_data(
             message = f"{label} has only {count} training example{'s' * (count > 1)}"
             problems.append(Problem("rare label", message, *places[label]))
     if task == "entities":
-        problems += _inconsistencies(train or [*dev, *test])
+        problems += _inconsistencies(train or everything)
     return problems
 
 
@@ -91,6 +96,18 @@ def _labels(documents: Sequence[Document]) -> tuple[Counter[str], dict[str, _Pla
     return counts, places
 
 
+def _tags_as_labels(places: dict[str, _Place]) -> Iterator[Problem]:
+    """Such pairs come from tags in a spelling that is not read, and from spans that were given tags."""
+    for pattern in _TAG_LIKE:
+        firsts: dict[str, str] = {}
+        for found in filter(None, map(pattern.fullmatch, places)):
+            label, name = found[0], found[1]
+            if (first := firsts.setdefault(name, label)) != label:
+                advice = f"write the tags B-{name} and I-{name}, or in JSON one span labelled {name}"
+                message = f"{first} and {label} are read as two labels; {advice}"
+                yield Problem("tags as labels", message, *places[label])
+
+
 def _similar_labels(places: dict[str, _Place]) -> Iterator[Problem]:
     spellings: dict[str, str] = {}
     for label, place in places.items():
@@ -102,14 +119,12 @@ def _similar_labels(places: dict[str, _Place]) -> Iterator[Problem]:
             yield Problem("similar labels", message, *place)
 
 
-def _idle_declarations(documents: Sequence[Document]) -> Iterator[Problem]:
+def _idle_declarations(documents: Sequence[Document], used: Collection[str]) -> Iterator[Problem]:
     declared = {(document.source, document.annotates): None for document in documents if document.annotates}
-    used = _labels(documents)[0] if declared else Counter()
     for source, labels in declared:
-        for label in sorted(labels - used.keys()):
-            yield Problem(
-                "unused label", f"`annotates` names {label}, which no entity has; is it misspelt?", source
-            )
+        for label in sorted(labels.difference(used)):
+            message = f"`annotates` names {label}, which no entity has; is it misspelt?"
+            yield Problem("unused label", message, source)
 
 
 def _shared_sentences(
@@ -136,21 +151,20 @@ def _inconsistencies(documents: Sequence[Document]) -> Iterator[Problem]:
             if end - start <= _LONGEST_PHRASE:
                 labels[start, end].append(label)
         for (start, end), names in labels.items():
-            uses[tuple(sentence.tokens[start:end])]["+".join(names)].append(
-                _Place(source, sentence.line(start))
-            )
+            phrase = tuple(sentence.tokens[start:end])
+            uses[phrase]["+".join(names)].append(_Place(source, sentence.line(start)))
 
     totals = {phrase: sum(map(len, ways.values())) for phrase, ways in uses.items()}
     for phrase, places in _unlabelled(documents, [phrase for phrase in uses if totals[phrase] > 1]).items():
         if len(places) < totals[phrase]:
             uses[phrase]["O"] = places
-    for phrase in sorted((phrase for phrase in uses if len(uses[phrase]) > 1), key=lambda p: -totals[p]):
+    disputed = [phrase for phrase, ways in uses.items() if len(ways) > 1]
+    for phrase in sorted(disputed, key=lambda phrase: -totals[phrase]):
         ways = sorted(uses[phrase].items(), key=lambda way: -len(way[1]))
         tally = ", ".join(f"{label} {len(places)}" for label, places in ways)
         rarest, places = ways[-1]
-        yield Problem(
-            "inconsistent phrase", f"{_quoted(phrase)} is {rarest} here; in all, {tally}", *places[0]
-        )
+        message = f"{_quoted(phrase)} is {rarest} here; in all, {tally}"
+        yield Problem("inconsistent phrase", message, *places[0])
 
 
 def _unlabelled(documents: Sequence[Document], phrases: list[Phrase]) -> dict[Phrase, list[_Place]]:

@@ -5,13 +5,15 @@ from itertools import pairwise
 from typing import TypeGuard
 
 from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
-from nerkit.errors import NerkitError, Problem
+from nerkit.errors import NerkitError
 from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key
 from nerkit.formats.checks import crossing_problems
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.placement import annotate
 from nerkit.formats.records import Record
 from nerkit.formats.table import Table, declared_labels
+from nerkit.formats.tags import STRAY
+from nerkit.schemes import OUTSIDE
 from nerkit.text.tokenizer import Tokenizer
 
 _TAG_KEYS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label", "upos", "pos_tags")
@@ -19,15 +21,20 @@ _TEXTS_AT_ONCE = 500
 
 
 def read_records(records: list[Record], options: ReadOptions) -> Corpus | Table:
-    for record in records[:100]:  # the first may have no tokens, which says little
+    """The first record with tokens says whether the file has lists of tags, or else character spans."""
+    for record in records[:100]:
         key = record.token_key(options.token_column)
         if key and record.fields[key]:
-            spans = span_key(record)
-            has_spans = spans == "entities" or (spans and (record.fields[spans] or not _tag_key(record)))
-            if has_spans and record.text(options.token_column) is not None:
+            if _has_spans(record) and record.text(options.token_column) is not None:
                 break
-            return _token_table(records, record, key, options)
+            return _token_table(records, record, key)
     return _span_corpus(records, options)
+
+
+def _has_spans(record: Record) -> bool:
+    """Beside a list of tags, an empty list of spans counts only if it is nerkit's own."""
+    key = span_key(record)
+    return key == "entities" or bool(key and (record.fields[key] or not _tag_key(record)))
 
 
 def _tag_key(record: Record) -> str | None:
@@ -38,7 +45,7 @@ def _is_column(values: object) -> TypeGuard[list[str | int]]:
     return isinstance(values, list) and {str, int}.issuperset(map(type, values))
 
 
-def _token_table(records: list[Record], first: Record, token_key: str, options: ReadOptions) -> Table:
+def _token_table(records: list[Record], first: Record, token_key: str) -> Table:
     """Hugging Face's layout: each list that is always as long as the tokens is a column."""
 
     def fits(record: Record, key: str) -> bool:
@@ -81,7 +88,7 @@ def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
     kept = []
     for record in records:
         if reason := reason_to_skip(record):
-            corpus.problems.append(Problem("skipped record", reason, source, record.line))
+            corpus.problems.append(record.problem("skipped record", reason))
         elif (text := record.text(options.token_column)) is None:
             raise record.lacks_text()
         else:
@@ -96,14 +103,19 @@ def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
         for (record, text), document in zip(batch, split, strict=True):
             sentences = _own_tokens(record, text) if "token_offsets" in record.fields else document.sentences
             document = Document(sentences, text, source, _annotates(record))
-            corpus.documents.append(_annotated(document, text, record, corpus.problems))
+            corpus.documents.append(_annotated(document, text, record, corpus))
     return corpus
 
 
-def _annotated(document: Document, text: str, record: Record, problems: list[Problem]) -> Document:
+def _annotated(document: Document, text: str, record: Record, corpus: Corpus) -> Document:
+    problems = corpus.problems
     if not is_annotated(record):
-        problems.append(Problem("record without labels", "it is read as having no entities", *record[1:]))
-    document, found = annotate(document, entities_of(record, text, problems), line=record.line)
+        problems.append(record.problem("record without labels", "it is read as having no entities"))
+    entities = entities_of(record, text, problems)
+    if corpus.task == "entities" and any(entity.label == OUTSIDE for entity in entities):
+        problems.append(record.problem(STRAY, "spans with the label O are left out"))
+        entities = [entity for entity in entities if entity.label != OUTSIDE]
+    document, found = annotate(document, entities, line=record.line)
     problems += found
     unknown = _unknown_characters(document, text, record)
     for sentence in document.sentences:
@@ -132,10 +144,9 @@ def _unknown_characters(document: Document, text: str, record: Record) -> bytear
 def _own_tokens(record: Record, text: str) -> list[Sentence]:
     """The tokens that `preprocess` writes into a record, so that converting a file does not change them."""
     listed = record.fields["token_offsets"]
-    sentences = [
-        _ranges(ranges, "token_offsets", text, record)
-        for ranges in (listed if isinstance(listed, list) else [0])
-    ]
+    if not isinstance(listed, list):
+        raise record.error('"token_offsets" must have a list for each sentence; or remove them')
+    sentences = [_ranges(ranges, "token_offsets", text, record) for ranges in listed]
     ranges = [(0, 0), *(token for tokens in sentences for token in tokens), (len(text), len(text))]
     if any(end > start or text[end:start].strip() for (_, end), (start, _) in pairwise(ranges)):
         raise record.error('"token_offsets" do not fit the text; remove them to have it tokenised afresh')

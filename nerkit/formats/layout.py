@@ -13,8 +13,12 @@ from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import CONLLU, Table
 from nerkit.formats.tags import TagColumn, are_layers, read_tags
 
+# What headers and JSON keys call their columns.
 TOKEN_NAME = re.compile(r"(word|token|form|char|character|text|wort|mot|palabra|字|词|字符|词语)s?")
-TAG_NAME = re.compile(r"(.*[ _-])?(tag|label|ner|pos|upos|entity|entities|iob2?|bio|标签)s?")
+_TAG = "(tag|label|ner|pos|upos|entity|entities|iob2?|bio|标签)s?"
+_PREDICTED = "(pred|predict|predicted|prediction|guess)s?"
+TAG_NAME = re.compile(rf"(.*[ _-])?({_TAG}|{_PREDICTED}|gold|true|truth|actual)")
+_PREDICTED_NAME = re.compile(rf"((y|model|{_TAG})[ _-])?{_PREDICTED}([ _-]{_TAG})*")
 
 _BLANKS = {"", "_", "-"}
 _SAMPLE_ROWS = 20_000
@@ -24,9 +28,9 @@ def find_token_column(
     columns: Sequence[Sequence[str]], names: Sequence[str] = (), taken: Sequence[int] = ()
 ) -> int:
     """The column with a name for tokens, or else the first that is not tags, a count or an id."""
-    for index, name in enumerate(names):
-        if TOKEN_NAME.fullmatch(name) and index not in taken:
-            return index
+    named = [index for index, name in enumerate(names) if TOKEN_NAME.fullmatch(name) and index not in taken]
+    if named:  # beside a column of words, `text` is their sentence
+        return min(named, key=lambda index: names[index] == "text")
     free = [index for index in range(len(columns)) if index not in taken] or [0]
     plain = [index for index in free if not holds_entities(columns[index])] or free
     for index in plain:
@@ -51,7 +55,7 @@ def holds_entities(cells: Sequence[str]) -> bool:
     if 5 * counts[schemes.OUTSIDE] >= total:
         return True
     meanings = schemes.interpret(counts)
-    return meanings is not None and any(tag != means.label for tag, means in meanings.items() if means)
+    return meanings is not None and schemes.has_prefixes(meanings)
 
 
 class Layout:
@@ -97,6 +101,11 @@ class Layout:
             return entities or filled
         return [index for index in filled if TAG_NAME.fullmatch(table.names[index])] or filled
 
+    def named_predictions(self) -> list[int]:
+        """The columns of tags whose names say that they are predictions, unless the user named them."""
+        called = [index for index, name in enumerate(self.table.names) if _PREDICTED_NAME.fullmatch(name)]
+        return [index for index in called if index not in self.named and index in self.candidates()]
+
     def is_chunks(self, index: int) -> bool:
         """CoNLL-2003's phrase chunks stand beside its entities, and are written the same way."""
         return "B-NP" in self.table.columns[index] or "I-NP" in self.table.columns[index]
@@ -113,18 +122,21 @@ class Layout:
                 yield self.read(index)
 
     def annotation(self) -> list[TagColumn]:
-        """The columns that the user named; or the last with tags, and the layers that hold it."""
+        """The columns that the user named; or the last with tags, and the layers that hold it.
+
+        A column that is called predictions or chunks is the last resort.
+        """
         if self.named:
             return [self.read(index) for index in self.named]
-        *earlier, last = self.candidates()
-        tagged = [self.read(last)]
-        for index in reversed(earlier) if tagged[0].task == "entities" else ():
-            beside = index == tagged[0].index - 1 and not self.is_chunks(index)
-            if not beside or not (outer := next(self.readable([index]), None)):
-                break
+        candidates = self.candidates()
+        chunks = [index for index, name in enumerate(self.table.names) if "chunk" in name]
+        others = [*self.named_predictions(), *chunks]
+        candidates = [index for index in candidates if index not in others] or candidates
+        tagged = [self.read(candidates[-1])]
+        while tagged[0].task == "entities" and (outer := self._before(tagged[0], candidates)):
             if not any(tagged[0].spans):
                 self._note(
-                    "empty column", f"column {tagged[0].index + 1} marks nothing, so the one before is read"
+                    "empty column", f"column {outer.index + 2} marks nothing, so the one before is read"
                 )
                 tagged = [outer]
             elif are_layers(outer.spans, tagged[0].spans):
@@ -140,16 +152,27 @@ class Layout:
         token, *named = map(self.table.column_name, [self.token, *tagged])
         return f"{self.table.kind}: tokens in column {token}, {tags} {' and '.join(named)}"
 
+    def _before(self, column: TagColumn, candidates: Sequence[int]) -> TagColumn | None:
+        """The column on the left of this one, if it may be a layer of the same annotation."""
+        index = column.index - 1
+        if index not in candidates or self.is_chunks(index):
+            return None
+        return next(self.readable([index]), None)
+
     def _check(self, column: TagColumn) -> None:
         """Any table can be read as parts of speech, so that reading has to be believable."""
         table, number = self.table, column.index + 1
         if column.task == "tokens" and not self.options.task:
-            tags, words, rows = len(column.labels()), len(set(table.columns[self.token])), len(table.lines)
-            if tags > 30 and (tags > words or 10 * tags > 8 * rows):
+            tokens = table.columns[self.token]
+            tags, words, rows = len(column.labels()), set(tokens), len(tokens)
+            if tags > 30 and (tags > len(words) or 10 * tags > 8 * rows):
                 found = f"column {number} has {tags} different values in {rows} rows, too many for tags"
-                raise NerkitError(
-                    f"{found}; name the columns with --token-column and --tag-column", table.source
-                )
+                advice = "name the columns with --token-column and --tag-column"
+                raise NerkitError(f"{found}; {advice}", table.source)
+            if 4 * sum(" " in word for word in words) > 3 * len(words):
+                found = f"column {self.token + 1} seems to hold sentences, such as {tokens[0][:40]!r}"
+                advice = "put one token on each line, or say --task tokens"
+                raise NerkitError(f"{found}; {advice}", table.source, table.lines[0])
         if not any(column.spans):
             self._note("no entities", f"column {number} marks none")
 

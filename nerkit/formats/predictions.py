@@ -11,6 +11,8 @@ from nerkit.formats.tags import ILLEGAL, TagColumn, are_layers
 
 def predicted_columns(layout: Layout, gold: Corpus) -> list[int]:
     """The layers of a prediction file. `nerkit tag` adds them to a file's own columns, gold's too."""
+    if by_name := layout.named_predictions():
+        return by_name[-1:]
     gold_spans = [sentence.spans for sentence in sentences_of(gold.documents)]
     labels = {span.label for span in chain.from_iterable(gold_spans)}
     candidates = layout.candidates()
@@ -30,7 +32,7 @@ def predicted_columns(layout: Layout, gold: Corpus) -> list[int]:
     columns = after_gold or columns
     while len(columns) > 1 and not any(columns[-1].spans) and (after_gold or columns[-2].labels() & labels):
         columns.pop()  # a layer in which nothing was found
-    return _indices(_groups(columns, sure=bool(after_gold))[-1])
+    return _indices(_groups(columns, related=bool(after_gold))[-1])
 
 
 def _after_copy(columns: list[TagColumn], gold: Sequence[Sequence[Span]]) -> list[TagColumn]:
@@ -46,14 +48,20 @@ def _after_copy(columns: list[TagColumn], gold: Sequence[Sequence[Span]]) -> lis
 
 
 def _outline(spans: Iterable[Sequence[Span]]) -> list[tuple[int, str]]:
+    """What two copies of an annotation share, however their sentences are cut."""
     return sorted((span.end - span.start, span.label) for span in chain.from_iterable(spans))
 
 
 def gold_and_predicted_columns(layout: Layout) -> tuple[list[int], list[int]]:
-    """The last two columns, as conlleval takes them, or the last two sets of layers."""
+    """The columns that the user or the header names, or else the last two, as conlleval takes them."""
     named, candidates = layout.named, layout.candidates()
     if len(layout.options.tag_columns) == 2:
         return named[:1], named[1:]
+    if by_name := layout.named_predictions():
+        gold = _indices(layout.annotation())
+        if by_name[-1] in gold:
+            raise _no_predictions(layout, "has predictions, but no column that is plainly gold")
+        return gold, by_name[-1:]
     if named:
         later = [index for index in candidates if index > max(named)]
         if not later:
@@ -66,16 +74,21 @@ def gold_and_predicted_columns(layout: Layout) -> tuple[list[int], list[int]]:
         if len(filled) < 2 or _unrelated(*map(layout.read, filled[-2:])):
             raise _no_predictions(layout, "has only one column of these tags")
         return filled[-2:-1], filled[-1:]
+    return _last_two_groups(layout, candidates)
 
+
+def _last_two_groups(layout: Layout, candidates: list[int]) -> tuple[list[int], list[int]]:
+    """Gold and predicted entities, either of which may be a set of layers."""
     groups = _groups([*layout.readable(candidates[:-2]), *map(layout.read, candidates[-2:])])
     while len(groups) > 2 and not _labels(groups[-1]) and _may_predict(*groups[-3:-1]):
         groups.pop()  # a layer in which nothing was found
-    gold, predicted = [[], *groups][-2:]
-    if len(predicted) > 1 and not _labels(gold) & _labels(predicted):
+    gold, predicted = groups[-2] if len(groups) > 1 else [], groups[-1]
+    shared = _labels(gold) & _labels(predicted)
+    if len(predicted) > 1 and not shared:
         if len(predicted) == 2 and _may_be_mistakes(*predicted):
             return [predicted[0].index], [predicted[1].index]
         raise _no_predictions(layout, "has nested entities in its last columns, not gold and predicted tags")
-    if layout.is_chunks(gold[0].index) and _labels(predicted) and not _labels(gold) & _labels(predicted):
+    if layout.is_chunks(gold[0].index) and _labels(predicted) and not shared:
         raise _no_predictions(layout, "has chunks and entities, not gold and predicted tags")
     return _indices(gold), _indices(predicted)
 
@@ -95,10 +108,11 @@ def _may_be_mistakes(outer: TagColumn, inner: TagColumn) -> bool:
     return count == 1 or 10 * illegal > count
 
 
-def _groups(columns: Sequence[TagColumn], sure: bool = False) -> list[list[TagColumn]]:
+def _groups(columns: Sequence[TagColumn], related: bool = False) -> list[list[TagColumn]]:
+    """The columns in runs that are layers of one annotation."""
     groups: list[list[TagColumn]] = []
     for column in columns:
-        if groups and are_layers(groups[-1][-1].spans, column.spans, related=sure):
+        if groups and are_layers(groups[-1][-1].spans, column.spans, related):
             groups[-1].append(column)
         else:
             groups.append([column])

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from nerkit.errors import NerkitError
+from nerkit.errors import NerkitError, Problem
 from nerkit.formats.options import Column
 
-TOKEN_KEYS = ("tokens", "words", "token", "chars", "sentence", "text")
+_TOKEN_KEYS = ("tokens", "words", "token", "chars", "sentence", "text")
 _TEXT_KEYS = ("text", "content", "sentence", "data")
 
 # An object, a list of them, or spaCy's `["text", {...}]`. A row like `{ O` or `[ -LRB- O` is none of these.
@@ -33,6 +33,9 @@ class Record(NamedTuple):
     def error(self, message: str) -> NerkitError:
         return NerkitError(message, self.source, self.line)
 
+    def problem(self, kind: str, message: str) -> Problem:
+        return Problem(kind, message, self.source, self.line)
+
     def text(self, key: Column | None = None) -> str | None:
         """The record's text. Label Studio keeps it in `data`, under any name."""
         data = self.fields.get("data")
@@ -45,7 +48,7 @@ class Record(NamedTuple):
 
     def token_key(self, key: Column | None = None) -> str | None:
         """The key of the record's list of tokens, if it has one."""
-        for name in TOKEN_KEYS if key is None else (str(key),):
+        for name in _TOKEN_KEYS if key is None else (str(key),):
             tokens = self.fields.get(name)
             if isinstance(tokens, list) and {str}.issuperset(map(type, tokens)):
                 return name

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.dialect import DOCSTART, is_metadata, is_sure_row
-from nerkit.formats.layout import TAG_NAME, TOKEN_NAME, has_runs
+from nerkit.formats.layout import TAG_NAME, TOKEN_NAME, has_runs, holds_entities
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table, declared_labels
 from nerkit.schemes import UNKNOWN, is_entity_tag
@@ -21,6 +21,7 @@ _SENTENCE_NAME = re.compile(
     r"(sent|sentence|satz|phrase|句子?)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|编号)?"
 )
 _DOCUMENT_NAME = re.compile(r"(doc|document|article)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|name)?")
+_ID_NAME = re.compile(r"(text|tweet|post|record|example|utterance)?[ _.-]*id")
 _ANNOTATES = re.compile(r'"?# *annotates *[=:](.*?)"?[,;\t]*$')
 _QUOTED = re.compile(r'"([^"]|"")*"')
 _TITLE_ROWS = 10
@@ -51,13 +52,25 @@ def find_sheet(head: Sequence[str], options: ReadOptions) -> Sheet | None:
         rows = list(map(sheet.cells, head[:_SAMPLE_ROWS]))
         if header := _named_header(rows, options):
             return sheet._replace(header=header)
-        tagged = {line: any(map(is_entity_tag, row)) for line, row in enumerate(rows, 1) if any(row[1:])}
-        if (sheet.quoted or delimiter == "|") and 2 * sum(tagged.values()) > len(filled):
-            first = min(tagged)
-            return sheet._replace(header=0 if tagged[first] or UNKNOWN in rows[first - 1] else first)
+        # Without a usual header, it is a sheet if most rows hold a tag and plain columns cannot explain it.
+        has_tag = {line: any(map(is_entity_tag, row)) for line, row in enumerate(rows, 1) if any(row[1:])}
+        unlike_columns = sheet.quoted or delimiter == "|" or (delimiter == "\t" and _has_only_ids(head))
+        if unlike_columns and 2 * sum(has_tag.values()) > len(filled):
+            first = min(has_tag)
+            return sheet._replace(header=0 if has_tag[first] or UNKNOWN in rows[first - 1] else first)
         if delimiter == "\t":
             break
     return None
+
+
+def _has_only_ids(lines: Sequence[str]) -> bool:
+    """Whether tab-separated rows start with a sentence's number and a token, and no blank lines part them."""
+    rows = [line.split("\t") for line in "\n".join(lines).strip().split("\n")]
+    if any(len(row) < 3 for row in rows):
+        return False
+    ids, tokens = [row[0] for row in rows], [row[1] for row in rows]
+    numbered = all(any(map(str.isdigit, one)) for one in set(ids) if one)
+    return numbered and has_runs(ids) and not holds_entities(tokens)
 
 
 def _has_quotes(lines: Sequence[str]) -> bool:
@@ -85,27 +98,22 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
 
 
 def read_sheet(lines: list[str], sheet: Sheet, source: str) -> Table:
-    """A sentence ends where its id changes or, with no ids, at an empty row. An id may be given just once."""
+    """A sentence ends where its id changes, and at an empty row unless the header names sentence ids."""
     names = [cell.lower() for cell in sheet.cells(lines[sheet.header - 1])] if sheet.header else []
     sample = [sheet.cells(line) for line in lines[sheet.header :][:_SAMPLE_ROWS] if is_sure_row(line)]
     width = len(names) or max(map(len, sample), default=1)
     table = Table(source, "CSV" if sheet.delimiter in ",;" else "columns", [[] for _ in range(width)], names)
-    declared = next(filter(None, map(_ANNOTATES.match, lines[:_TITLE_ROWS])), None)
-    annotates = declared_labels(declared[1]) if declared else None
     for number, title in enumerate(lines[: sheet.header][:-1], 1):
         if any(sheet.cells(title)) and not _ANNOTATES.match(title):
-            table.problems.append(
-                Problem("line above the header", f"{title[:60]!r} is skipped", source, number)
-            )
+            message = f"{title[:60]!r} is skipped"
+            table.problems.append(Problem("line above the header", message, source, number))
+    declared = next(filter(None, map(_ANNOTATES.match, lines[:_TITLE_ROWS])), None)
+    annotates = declared_labels(declared[1]) if declared else None
 
     sentence_id, document_id = _id_column(names, _SENTENCE_NAME), _id_column(names, _DOCUMENT_NAME)
-    if (
-        sentence_id is None
-        and document_id != 0
-        and width > 2
-        and has_runs([row[0] for row in sample if any(row)])
-    ):
-        sentence_id = 0
+    empty_rows_part = sentence_id is None
+    if sentence_id is None and width > 2:
+        sentence_id = _likely_id_column(names, [row for row in sample if any(row)], document_id)
     table.ids = [column for column in (sentence_id, document_id) if column is not None]
     latest = dict.fromkeys(table.ids, "")
     rows: list[list[str]] = []
@@ -132,13 +140,18 @@ def read_sheet(lines: list[str], sheet: Sheet, source: str) -> Table:
                     starts_document |= column == document_id
             rows.append(row)
             numbers.append(number)
-        elif sentence_id is None:
+        elif empty_rows_part:
             end_sentence()
     end_sentence()
     for cells in table.columns:
-        if padded := {cell: cell.strip(" ") for cell in set(cells) if cell != cell.strip(" ") != ""}:
-            cells[:] = map(padded.get, cells, cells)
+        _trim(cells)
     return table
+
+
+def _trim(cells: list[str]) -> None:
+    """Take the spaces from around each cell, unless they are all of it."""
+    if padded := {cell: bare for cell in set(cells) if (bare := cell.strip(" ")) and bare != cell}:
+        cells[:] = map(padded.get, cells, cells)
 
 
 def _rows(lines: list[str], sheet: Sheet, width: int, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -152,14 +165,10 @@ def _rows(lines: list[str], sheet: Sheet, width: int, source: str) -> Iterator[t
             if following > number + 1 and len(row) < width:
                 break
             if line != header and not (line[:1] == "#" and is_metadata(line)):
-                if len(row) != width:
-                    if any(row[width:]) and DOCSTART not in row:
-                        advice = f"put quotes around a cell that holds {sheet.delimiter!r}"
-                        raise NerkitError(
-                            f"this row has {len(row)} cells, not {width}; {advice}", source, number
-                        )
-                    row = (row + [""] * width)[:width]
-                yield number, row
+                if len(row) > width and any(row[width:]) and DOCSTART not in row:
+                    advice = f"put quotes around a cell that holds {sheet.delimiter!r}"
+                    raise NerkitError(f"this row has {len(row)} cells, not {width}; {advice}", source, number)
+                yield number, row if len(row) == width else (row + [""] * width)[:width]
             number = following
     if number <= len(lines):
         raise NerkitError('a quote opens in this row and does not close; write " as """"', source, number)
@@ -167,3 +176,12 @@ def _rows(lines: list[str], sheet: Sheet, width: int, source: str) -> Iterator[t
 
 def _id_column(names: Sequence[str], pattern: re.Pattern[str]) -> int | None:
     return next((index for index, name in enumerate(names) if pattern.fullmatch(name)), None)
+
+
+def _likely_id_column(names: Sequence[str], rows: Sequence[list[str]], document_id: int | None) -> int | None:
+    """A column of runs that is the first, or has a name like `id`."""
+    called = (index for index, name in enumerate(names) if _ID_NAME.fullmatch(name))
+    for index in (0, *called):
+        if index != document_id and has_runs([row[index] for row in rows if index < len(row)]):
+            return index
+    return None

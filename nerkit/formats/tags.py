@@ -14,8 +14,11 @@ from nerkit.formats.options import ReadOptions
 from nerkit.formats.table import Table
 
 ILLEGAL = "illegal transition"
+STRAY = "stray tag"
 
-_INLINE = re.compile(r"(O|[BI]-\S+)( (O|[BI]-\S+))+|[^\s-]{2,}/(O|[BI]-\S+)")  # `B-PER O` or `left/O`
+# A whole sentence's tags in one cell: `B-PER O`, `left/O`, or a list as a data frame saves it.
+_TAG = r"(O|[BIMELSU]-[^\s,]+)"
+_SEVERAL_TAGS = re.compile(rf"""{_TAG}([ ,]+{_TAG})+|[^\s-]{{2,}}/(O|[BI]-\S+)|\[+['"\d{{(].*\]""")
 
 
 @dataclass(slots=True)
@@ -50,19 +53,19 @@ def read_tags(
         return _token_labels(table, index, tags, tokens)
     if odd := next((tag for tag in counts if tag not in meanings), None):
         row = tags.index(odd)
-        message = f"{odd[:60]!r}, on {tokens[row][:60]!r}, is not a tag like the others in column {index + 1}"
-        raise NerkitError(f"{message}; write O, or a prefix and a label", table.source, table.lines[row])
+        found = f"{odd[:60]!r}, on {tokens[row][:60]!r}, is not a tag like the others in column {index + 1}"
+        advice = "write O, or a prefix and a label"
+        if row == 0 and not table.names:
+            advice += "; if this is a header, give the column's name with --tag-column"
+        raise NerkitError(f"{found}; {advice}", table.source, table.lines[row])
+
     column = TagColumn(index, "entities", "")
     if strays := {tag for tag, meaning in meanings.items() if meaning and meaning.label == schemes.OUTSIDE}:
         meanings |= dict.fromkeys(strays)
-        rows = ((tag, line) for tag, line in zip(tags, table.lines, strict=True) if tag in strays)
-        column.problems += [
-            Problem("stray tag", f"{tag} is read as O", table.source, line) for tag, line in rows
-        ]
-    column.scheme = schemes.detect(tags, meanings)
-    prefixed = any(tag != meaning.label for tag, meaning in meanings.items() if meaning)
-    if gold and prefixed and column.scheme in ("io", "iob1") and gold.scheme not in ("io", "iob1"):
-        column.scheme = "bio"
+        for tag, line in zip(tags, table.lines, strict=True):
+            if tag in strays:
+                column.problems.append(Problem(STRAY, f"{tag} is read as O", table.source, line))
+    column.scheme = _scheme(tags, meanings, gold)
     if schemes.UNKNOWN in counts:
         column.unknown = _unknown(table, tags)
     for start, stop in table.sentences():
@@ -73,6 +76,14 @@ def read_tags(
             message = f"{tag} cannot follow {previous} in {column.scheme.upper()}, at {tokens[row]!r}"
             column.problems.append(Problem(ILLEGAL, message, table.source, table.lines[row]))
     return column
+
+
+def _scheme(tags: Sequence[str], meanings: schemes.Meanings, gold: Corpus | None) -> str:
+    """Predictions whose entities open with `I-` are ill-formed BIO, unless gold's open that way too."""
+    scheme, lenient = schemes.detect(tags, meanings), ("io", "iob1")
+    if gold and scheme in lenient and gold.scheme not in lenient and schemes.has_prefixes(meanings):
+        return "bio"
+    return scheme
 
 
 def _token_labels(table: Table, index: int, tags: list[str], tokens: list[str]) -> TagColumn:
@@ -105,7 +116,7 @@ def _cleaned(table: Table, index: int, token: int, names: Sequence[str]) -> list
     for raw, tag in clean.items():
         if not tag:
             fault = f"has no tag in column {index + 1}; give it one, or ? if it is not known"
-        elif _INLINE.fullmatch(tag):
+        elif _SEVERAL_TAGS.fullmatch(tag):
             fault = f"has the tag {tag[:60]!r}, as if a line held a sentence; put one token on each line"
         elif numbered and tag not in named:
             fault = (

@@ -50,3 +50,17 @@ def test_lost_sentence_breaks_are_reported(check):
 
 def test_labels_that_differ_only_in_case_are_reported(check):
     assert ("similar labels", 16) in [problem[:2] for problem in check(PLACES + "Bergen B-loc\n")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Dana PER-B\nReyes PER-I\nleft O\n",
+        "Dana B:PER\nReyes I:PER\nleft O\n",
+        [{"text": "Dana Reyes", "label": [[0, 4, "B-PER"], [5, 10, "I-PER"]]}],
+    ],
+)
+def test_tags_that_were_read_as_labels_are_reported_first(check, content):
+    kind, _, message = check(content)[0]
+    assert kind == "tags as labels"
+    assert "write the tags B-PER and I-PER" in message

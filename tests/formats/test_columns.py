@@ -136,6 +136,10 @@ def test_an_illegal_sequence_is_repaired_and_located(read, shown):
     assert str(corpus.problems[0]).endswith("data.txt:4: I-LOC cannot follow O in BIO, at 'Oslo'")
 
 
+def test_a_space_after_a_prefix_is_not_part_of_the_label(read, shown):
+    assert shown(read("Dana\tB- PER\nReyes\tI-PER\nleft\tO\n")) == ["[Dana Reyes:PER] left"]
+
+
 def test_a_prefix_on_o_is_not_an_entity(read, shown):
     corpus = read("Al B-PER\nleft B-O\n")
     assert (shown(corpus), kinds(corpus)) == (["[Al:PER] left"], [("stray tag", 2)])

@@ -95,6 +95,13 @@ def test_every_repair_is_reported(read, shown):
     ]
 
 
+def test_a_span_labelled_o_is_not_an_entity(read, shown):
+    records = [{"text": "Al left", "label": [[0, 2, "PER"], [3, 7, "O"]]}]
+    corpus = read(records)
+    assert (shown(corpus), kinds(corpus)) == (["[Al:PER] left"], [("stray tag", 1)])
+    assert shown(read(records, task="tokens")) == ["[Al:PER] [left:O]"]
+
+
 def test_nested_and_crossing_spans_are_kept(read):
     spans = [[0, 4, "ORG"], [0, 10, "ORG"], [6, 10, "ORG"], [8, 12, "X"]]
     corpus = read([{"text": "复旦大学附属华山医院门口", "entities": spans}])

@@ -97,3 +97,33 @@ def test_predictions_added_to_ragged_rows_are_found(read, saved):
     gold = read("\n".join(rows))
     tagged = "\n".join(f"{row}\t{tag}" for row, tag in zip(rows, ["B-LOC", "O", "B-PER"], strict=True))
     assert spans(read_predictions(saved(tagged), gold)) == [(0, 1, "LOC"), (2, 3, "PER")]
+
+
+@pytest.mark.parametrize("gap", ",\t ")
+@pytest.mark.parametrize(
+    ("gold", "predicted"), [("gold", "pred"), ("y_true", "y_pred"), ("label", "predicted_label")]
+)
+@pytest.mark.parametrize("template", ["{0},{1},{2}\n", "{0},{2},{1}\n"])
+def test_a_header_says_which_column_is_predicted(saved, template, gap, gold, predicted):
+    rows = [("token", gold, predicted), ("Al", "B-PER", "O"), ("Oslo", "O", "B-LOC")]
+    path = saved("".join(template.format(*row) for row in rows).replace(",", gap))
+    truth, beside = read_gold_and_predicted(path)
+    assert spans(truth) == [(0, 1, "PER")]
+    assert spans(beside) == spans(read_predictions(path, truth)) == [(1, 2, "LOC")]
+
+
+def test_a_json_key_says_which_list_is_predicted(saved):
+    path = saved([{"tokens": ["Al", "Oslo"], "predictions": ["O", "B-LOC"], "labels": ["B-PER", "O"]}])
+    truth, beside = read_gold_and_predicted(path)
+    assert spans(truth) == [(0, 1, "PER")]
+    assert spans(beside) == spans(read_predictions(path, truth)) == [(1, 2, "LOC")]
+
+
+def test_a_flag_for_predicates_is_not_a_prediction(saved):
+    gold, predicted = read_gold_and_predicted(saved("word,pred,a,b\nAl,0,B-ARG0,O\nran,1,B-V,B-V\n"))
+    assert (spans(gold), spans(predicted)) == ([(0, 1, "ARG0"), (1, 2, "V")], [(1, 2, "V")])
+
+
+def test_predictions_are_not_scored_against_themselves(saved):
+    with pytest.raises(NerkitError, match="no column that is plainly gold"):
+        read_gold_and_predicted(saved("word,pred\nAl,B-PER\n"))

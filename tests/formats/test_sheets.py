@@ -34,6 +34,50 @@ def test_sentence_ids_part_sentences(read, shown, delimiter, quoting, header):
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s1,Al,B-PER\ns1,ran,O\ns1,.,O\ns2,so,O\n".replace(",", "\t"),
+        "word,tag,id\nAl,B-PER,1\nran,O,1\n.,O,1\nso,O,2\n",
+        ",tweet_id,word,tag\n0,1,Al,B-PER\n1,1,ran,O\n2,1,.,O\n3,2,so,O\n",
+        "file,word,tag\na,Al,B-PER\na,ran,O\na,.,O\n,,\na,so,O\n",
+        "word,tag,wiki_id\nAl,B-PER,Q7\nran,O,\n.,O,\n\nso,O,\n",
+        "id,text,token,tag\n1,Al ran.,Al,B-PER\n1,Al ran.,ran,O\n1,Al ran.,.,O\n2,so,so,O\n",
+    ],
+)
+def test_sentences_are_found_without_a_column_called_sentence(read, shown, text):
+    assert shown(read(text)) == ["[Al:PER] ran .", "so"]
+
+
+@pytest.mark.parametrize("last", ["pred,B-LOC,O", "chunk,B-NP,B-VP"])
+def test_predictions_and_chunks_are_not_taken_for_the_annotation(read, shown, last):
+    assert shown(read("word,ner,{}\nAl,B-PER,{}\nran,O,{}\n".format(*last.split(",")))) == ["[Al:PER] ran"]
+
+
+def test_a_header_that_is_not_recognised_is_refused_with_what_to_do(read, shown):
+    text = "Ord\tKlasse\nAl\tB-PER\nran\tO\n"
+    with pytest.raises(NerkitError, match=r":1: .*if this is a header.*--tag-column"):
+        read(text)
+    assert shown(read(text, tag_columns=("Klasse",))) == ["[Al:PER] ran"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        (["Al", "ran"], ["B-PER", "O"]),
+        (["Al", "ran"], [1, 0]),
+        ("王明来了", [[0, 2, "PER"]]),
+        ("Al ran", "S-PER O"),
+        ("Al ran", "B-PER,O"),
+        ("Al ran", "PER O"),
+        ("Al ran", "sport"),
+    ],
+)
+def test_a_sentence_to_a_row_is_not_read_as_parts_of_speech(read, row):
+    with pytest.raises(NerkitError, match=r":2: .*one token on each line"):
+        read(sheet([("text", "labels"), row]))
+
+
 def test_an_id_may_stand_only_on_a_sentences_first_row(read, shown):
     text = (
         "Sentence #,Word,POS,Tag\r\nSentence: 1,Troms\xf8,NNP,B-geo\r\n,won,VBD,O\r\nSentence: 2,NA,NN,O\r\n"
