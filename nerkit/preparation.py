@@ -1,94 +1,23 @@
 """`preprocess`: check labelled files, and convert, relabel and split them."""
 
 import sys
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
-from nerkit.documents import Corpus, Document, Task, layers, sentences_of
+from nerkit.documents import Document, Task, sentences_of
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats import exports
 from nerkit.formats.checks import check_data, common_task
-from nerkit.formats.folder import check_folder, write_folder
-from nerkit.formats.reading import ReadOptions, read_corpus
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.output_folder import check_folder, write_folder
+from nerkit.formats.reading import read_corpus
 from nerkit.formats.splits import PARTS, files_in, parse_shares, part_named, split_documents
-from nerkit.schemes import LETTERS
+from nerkit.formats.statistics import FileSummary, Report, Size
+from nerkit.schemes import LETTERS, OUTSIDE
 
-FORMATS = ("conll", "jsonl")
+_FORMATS = ("conll", "jsonl")
 _OTHER_SCHEME_NAMES = {"iob": "bio", "iob2": "bio", "iobes": "bioes", "biluo": "bilou", "bmeso": "bmes"}
 _DEFAULTS = ReadOptions()
-
-
-@dataclass(frozen=True, slots=True)
-class Size:
-    documents: int
-    sentences: int
-    tokens: int
-    entities: int  # none where each token has a label, as with parts of speech
-    inner: int  # the entities that lie in others
-    unknown: int  # the tokens whose tag is not known
-    labels: dict[str, int]
-
-    @classmethod
-    def of(cls, documents: Sequence[Document], task: Task) -> "Size":
-        sentences = list(sentences_of(documents))
-        labels = Counter(span.label for sentence in sentences for span in sentence.spans)
-        several = (one.spans for one in sentences if task == "entities" and len(one.spans) > 1)
-        return cls(
-            documents=len(documents),
-            sentences=len(sentences),
-            tokens=sum(len(sentence.tokens) for sentence in sentences),
-            entities=labels.total() if task == "entities" else 0,
-            inner=sum(len(layer) for spans in several for layer in layers(spans)[0][1:]),
-            unknown=sum(len(sentence.unknown) for sentence in sentences),
-            labels=dict(labels.most_common()),
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class FileSummary:
-    source: str
-    layout: str
-    scheme: str
-    size: Size
-
-
-@dataclass(slots=True)
-class Report:
-    """What `preprocess` read, found and wrote. Sizes are those after labels were renamed and dropped."""
-
-    task: Task
-    total: Size
-    files: list[FileSummary]
-    parts: dict[str, Size]
-    problems: list[Problem]
-    written: list[Path] = field(default_factory=list)
-
-    def to_json(self) -> dict[str, Any]:
-        schemes = {file.scheme for file in self.files}
-        return {
-            **asdict(self.total),
-            "task": self.task,
-            "scheme": schemes.pop() or None if len(schemes) == 1 else None,
-            "files": [
-                {
-                    "file": file.source,
-                    "layout": file.layout,
-                    "scheme": file.scheme or None,
-                    **asdict(file.size),
-                }
-                for file in self.files
-            ],
-            "parts": {name: asdict(size) for name, size in self.parts.items()},
-            "problem_counts": dict(Counter(problem.kind for problem in self.problems)),
-            "problems": [
-                {"kind": one.kind, "file": one.source, "line": one.line or None, "message": one.message}
-                for one in self.problems
-            ],
-            "written": list(map(str, self.written)),
-        }
 
 
 def preprocess(
@@ -109,17 +38,13 @@ def preprocess(
     the part in its name, or to train.
     """
     scheme = _OTHER_SCHEME_NAMES.get(scheme.lower(), scheme.lower())
-    shares = (
-        None
-        if split is None
-        else parse_shares(split if isinstance(split, str) else ",".join(map(str, split)))
-    )
+    shares = None if split is None else parse_shares(split)
     _check_request(output, scheme, format, bool(shares), options)
     paths = _expanded([files] if isinstance(files, str | Path) else files)
     corpora = [read_corpus(path, options) for path in paths]
     task = common_task(corpora)
-    _relabel(corpora, rename or {}, drop)
     documents = [document for corpus in corpora for document in corpus.documents]
+    _relabel(documents, task, rename or {}, {drop} if isinstance(drop, str) else set(drop))
     problems = [problem for corpus in corpora for problem in corpus.problems]
 
     parts: dict[str, list[Document]] = {name: [] for name in PARTS}
@@ -161,8 +86,8 @@ def _check_request(
 ) -> None:
     if scheme not in LETTERS:
         raise NerkitError(f"there is no scheme {scheme!r}; choose from {', '.join(LETTERS)}")
-    if format not in FORMATS:
-        raise NerkitError(f"cannot write the format {format!r}; choose from {', '.join(FORMATS)}")
+    if format not in _FORMATS:
+        raise NerkitError(f"cannot write the format {format!r}; choose from {', '.join(_FORMATS)}")
     if format == "jsonl" and options.extra_columns:
         raise NerkitError("JSONL has no place for extra columns; use --format conll")
     if str(output) == "-":
@@ -187,18 +112,19 @@ def _expanded(files: Sequence[str | Path]) -> list[str | Path]:
     return paths
 
 
-def _relabel(corpora: Sequence[Corpus], rename: Mapping[str, str], drop: Collection[str]) -> None:
+def _relabel(documents: Sequence[Document], task: Task, rename: Mapping[str, str], drop: set[str]) -> None:
     if not rename and not drop:
         return
-    documents = [document for corpus in corpora for document in corpus.documents]
     known = {span.label for sentence in sentences_of(documents) for span in sentence.spans}
     if absent := sorted({*rename, *drop} - known):
         raise NerkitError(f"no label is called {absent[0]!r}; the labels are {', '.join(sorted(known)[:50])}")
+    if task == "entities":
+        drop = drop | {old for old, new in rename.items() if new == OUTSIDE}
     for document in documents:
         if document.annotates is not None:
-            document.annotates = frozenset(rename.get(label, label) for label in document.annotates - {*drop})
+            document.annotates = frozenset(rename.get(label, label) for label in document.annotates - drop)
         for sentence in document.sentences:
-            if corpora[0].task == "tokens":
+            if task == "tokens":
                 dropped = [span.start for span in sentence.spans if span.label in drop]
                 sentence.unknown = sorted([*sentence.unknown, *dropped])
             kept = (span for span in sentence.spans if span.label not in drop)

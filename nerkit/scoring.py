@@ -11,7 +11,8 @@ from nerkit.evaluation.alignment import align, is_raw
 from nerkit.evaluation.breakdowns import by_word_group
 from nerkit.evaluation.comparison import compare
 from nerkit.evaluation.results import Evaluation
-from nerkit.formats.reading import ReadOptions, read_corpus, read_gold_and_predicted, read_predictions
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 from nerkit.formats.tags import ILLEGAL
 from nerkit.views.report import report_page
 
@@ -92,16 +93,14 @@ class _Model(NamedTuple):
             found = f"this file labels {gold.task}, but {self.name} labels {self.tagger.task}"
             raise NerkitError(f"{found}; name the right column with --tag-column", gold.source)
         if is_raw(gold):
-            return Corpus(
-                self.tagger.analyse([document.text or "" for document in gold.documents]), self.name
-            )
+            texts = [document.text or "" for document in gold.documents]
+            return Corpus(self.tagger.analyse(texts), self.name)
         own = [options.extra_columns.index(column) for column in self.tagger.extra_columns]
-        documents = [
-            Document(
-                [Sentence(s.tokens, lines=s.lines, columns=[s.columns[i] for i in own]) for s in sentences]
-            )
-            for sentences in (document.sentences for document in gold.documents)
-        ]
+
+        def unlabelled(sentence: Sentence) -> Sentence:
+            return Sentence(sentence.tokens, lines=sentence.lines, columns=[sentence.columns[i] for i in own])
+
+        documents = [Document(list(map(unlabelled, document.sentences))) for document in gold.documents]
         return Corpus(self.tagger.predict(documents), self.name)
 
 

@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 from nerkit.cli.preprocess import command
 from nerkit.errors import NerkitError
 from nerkit.formats import exports
-from nerkit.formats.reading import ReadOptions, read_corpus
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus
 from nerkit.formats.splits import training_files
 from nerkit.preparation import preprocess
 
@@ -78,6 +79,12 @@ def test_a_split_keeps_documents_whole(save, format):
 def test_labels_are_renamed_and_dropped_in_declarations_too(save):
     result = run(save("# annotates = PER LOC\n" + IOB1), "-o", "-", "--rename", "LOC=GPE", "--drop", "PER")
     assert result.stdout == "# annotates = GPE\nDana\tO\nReyes\tO\nsaw\tO\nOslo\tB-GPE\nBergen\tB-GPE\n\n"
+
+
+@pytest.mark.parametrize("settings", [{"rename": {"PER": "O"}}, {"drop": "PER"}, {"drop": ["PER"]}])
+def test_a_label_renamed_to_o_is_dropped(save, capsys, settings):
+    preprocess(save("Al B-PER\nOslo B-LOC\n"), "-", **settings)
+    assert capsys.readouterr().out == "Al\tO\nOslo\tB-LOC\n\n"
 
 
 @pytest.mark.parametrize("format", ["conll", "jsonl"])

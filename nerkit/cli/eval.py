@@ -72,6 +72,7 @@ def command(
     """
     from nerkit.scoring import evaluate
     from nerkit.views.conlleval import conlleval_text
+    from nerkit.views.notices import problem_lines
     from nerkit.views.terminal import evaluation_text
 
     if conlleval and (as_json or details or against):
@@ -86,10 +87,8 @@ def command(
         report=report,
         options=options.read_options(encoding, token_column, tag_columns, tag_names, task),
     )
-    if evaluation.problems:
-        from nerkit.views.corpus import problem_lines
-
-        print(*problem_lines(evaluation.problems, examples=2), sep="\n", file=sys.stderr)
+    for line in problem_lines(evaluation.problems, examples=2):
+        print(line, file=sys.stderr)
     if as_json:
         print(json.dumps(evaluation.as_dict(), indent=2))
     elif conlleval:

@@ -76,9 +76,8 @@ class _Ink:
 
     def offsets(self, number: int) -> list[int]:
         """Where a document's share of the characters lies in its text."""
-        return [
-            at for at, character in enumerate(self.documents[number].text or "") if not character.isspace()
-        ]
+        text = self.documents[number].text or ""
+        return [at for at, character in enumerate(text) if not character.isspace()]
 
     def document_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
@@ -99,7 +98,7 @@ class _Ink:
         return repr(text[max(0, offset - _QUOTED // 3) : offset + _QUOTED])
 
     def entities(self) -> Iterator[Entity]:
-        """With places for offsets."""
+        """The entities, with places among the characters in place of their offsets."""
         for number, document in enumerate(self.documents):
             if entities := document.entities():
                 offsets, origin = self.offsets(number), self.starts[number]
@@ -112,37 +111,33 @@ class _Ink:
         """The other's entities, as offsets into each of these documents."""
         if other.characters != self.characters:
             place = len(commonprefix([self.characters, other.characters]))  # noqa: RUF071
-            found = (
-                f"found {other.quote(place)}, but {self.source}:{self.line_at(place)} has {self.quote(place)}"
-            )
-            raise NerkitError(
-                f"{found}; predictions need the same text as gold", other.source, other.line_at(place)
-            )
+            ours = f"{self.source}:{self.line_at(place)} has {self.quote(place)}"
+            message = f"found {other.quote(place)}, but {ours}; predictions need the same text as gold"
+            raise NerkitError(message, other.source, other.line_at(place))
         dealt: list[list[Entity]] = [[] for _ in self.documents]
         for entity in other.entities():
             number = self.document_at(entity.start)
             if entity.end > self.starts[number + 1]:
-                found = f"{entity.text!r} runs past the end of a document of {self.source}"
-                raise NerkitError(
-                    f"{found}; tag each document apart", other.source, other.line_at(entity.start)
-                )
+                message = f"{entity.text!r} runs past the end of a document of {self.source}"
+                line = other.line_at(entity.start)
+                raise NerkitError(f"{message}; tag each document apart", other.source, line)
             dealt[number].append(entity)
-        for number, entities in enumerate(dealt):
-            offsets, origin = self.offsets(number) if entities else [], self.starts[number]
-            entities[:] = [
-                entity._replace(
-                    start=offsets[entity.start - origin], end=offsets[entity.end - origin - 1] + 1
-                )
-                for entity in entities
-            ]
-        return dealt
+        return [self._in_text(number, entities) if entities else [] for number, entities in enumerate(dealt)]
+
+    def _in_text(self, number: int, entities: list[Entity]) -> list[Entity]:
+        """The entities of one document, with offsets for their places."""
+        offsets, origin = self.offsets(number), self.starts[number]
+        return [
+            entity._replace(start=offsets[entity.start - origin], end=offsets[entity.end - origin - 1] + 1)
+            for entity in entities
+        ]
 
 
 def _token_lines(document: Document) -> tuple[list[int], list[int]]:
+    """Each token's offset in the text, and its line in the file."""
     offsets = [offset for sentence in document.sentences for offset in sentence.offsets]
-    return offsets, [
-        sentence.line(token) for sentence in document.sentences for token in range(len(sentence.tokens))
-    ]
+    lines = [sentence.line(token) for sentence in document.sentences for token in range(len(sentence.tokens))]
+    return offsets, lines
 
 
 def _on_shared_tokens(document: Document, predictions: Sequence[list[Entity]]) -> list[Document]:

@@ -51,9 +51,8 @@ def match(gold: Sequence[Span], predicted: Sequence[Span]) -> list[Match]:
         return matches
     for truth, guess in sorted(_overlapping(list(wanted.values()), list(found.values())), key=_distance):
         if identity(truth) in wanted and identity(guess) in found:
-            matches.append(
-                Match(_kind(truth, guess), wanted.pop(identity(truth)), found.pop(identity(guess)))
-            )
+            del wanted[identity(truth)], found[identity(guess)]
+            matches.append(Match(_kind(truth, guess), truth, guess))
     matches += [Match("missed", span, None) for span in wanted.values()]
     matches += [Match("spurious", None, span) for span in found.values()]
     return sorted(matches, key=lambda match: (match.start, -match.end))

@@ -33,13 +33,13 @@ def difference_interval(first: Sequence[Counts], second: Sequence[Counts]) -> In
     """The interval for the first F1 less the second, with both systems scored on each resample."""
     if len(first) < FEWEST_UNITS:
         return None
-    totals = _resampled_totals([(*one, *other) for one, other in zip(first, second, strict=True)])
+    totals = _resampled_totals(_paired(first, second))
     return _middle(_f1(totals[:, :3]) - _f1(totals[:, 3:]))
 
 
 def p_value(first: Sequence[Counts], second: Sequence[Counts]) -> float:
     """How often the gap in F1 is as wide, either way, when the systems swap a random half of their units."""
-    kinds, sizes = _kinds((*one, *other) for one, other in zip(first, second, strict=True))
+    kinds, sizes = _kinds(_paired(first, second))
     ones, others = kinds[:, :3], kinds[:, 3:]
     one, other = sizes @ ones, sizes @ others
     moved = np.random.default_rng(0).binomial(sizes, 0.5, (RESAMPLES, len(sizes))) @ (others - ones)
@@ -48,7 +48,12 @@ def p_value(first: Sequence[Counts], second: Sequence[Counts]) -> float:
     return (int(as_wide) + 1) / (RESAMPLES + 1)
 
 
+def _paired(first: Sequence[Counts], second: Sequence[Counts]) -> list[tuple[int, ...]]:
+    return [(*one, *other) for one, other in zip(first, second, strict=True)]
+
+
 def _kinds(units: Iterable[tuple[int, ...]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The distinct units, and how many there are of each."""
     kinds, sizes = zip(*sorted(Counter(units).items()), strict=True)
     return np.array(kinds), np.array(sizes)
 

@@ -57,16 +57,12 @@ def merged_by_io(documents: Sequence[Document]) -> Iterator[Problem]:
 
 def jsonl_file(documents: Sequence[Document], task: Task = "entities") -> Iterator[str]:
     for document in map(with_text, documents):
-        offsets = [
-            [
-                (start, start + len(token))
-                for start, token in zip(sentence.offsets, sentence.tokens, strict=True)
-            ]
-            for sentence in document.sentences
-        ]
-        unknown = [
-            tokens[i] for tokens, one in zip(offsets, document.sentences, strict=True) for i in one.unknown
-        ]
+        offsets, unknown = [], []
+        for sentence in document.sentences:
+            pairs = zip(sentence.offsets, sentence.tokens, strict=True)
+            ranges = [(start, start + len(token)) for start, token in pairs]
+            offsets.append(ranges)
+            unknown += [ranges[token] for token in sentence.unknown]
         fields: dict[str, Any] = {"text": None, "entities": None}  # for the order of the keys
         if task != "entities":
             fields["task"] = task

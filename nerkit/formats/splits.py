@@ -52,13 +52,14 @@ def training_files(paths: Sequence[str | Path]) -> tuple[list[str | Path], Path 
         training += found
         dev += [file for file in files if part_named(file) == "dev"]
     if len(dev) > 1:
-        found_dev = f"there are {len(dev)} dev files, such as {dev[0]} and {dev[1]}"
-        raise NerkitError(f"{found_dev}; name the files to train on, and the dev file with --dev")
+        several = f"there are {len(dev)} dev files, such as {dev[0]} and {dev[1]}"
+        raise NerkitError(f"{several}; name the files to train on, and the dev file with --dev")
     return training, dev[0] if dev else None
 
 
-def parse_shares(text: str) -> tuple[float, ...]:
+def parse_shares(given: str | Sequence[float]) -> tuple[float, ...]:
     """`80,10,10` or `0.9,0.1` as the shares of train, dev and test."""
+    text = given if isinstance(given, str) else ",".join(map(str, given))
     try:
         shares = tuple(float(share) for share in re.split(r"[,/: ]+", text.replace("%", "").strip()))
     except ValueError:

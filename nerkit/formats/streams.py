@@ -22,35 +22,28 @@ LONGEST = 5000
 _DEFAULTS = ReadOptions()
 
 
-class Passage(NamedTuple):
-    """Lines of a column file, and which of them are the rows of a sentence."""
-
-    lines: list[str]
-    rows: Sequence[int]
-
-
 @dataclass(slots=True)
 class ColumnBatch:
     documents: list[Document]  # may be empty, if only comments and markers came
-    passages: list[Passage]
+    blocks: list[Block]
     separator: str
 
     def text(self, predicted: Sequence[Document], task: Task = "entities", depth: int = 1) -> str:
         """Every line of the batch, with the tags of `predicted` added to the rows, a column per layer."""
         sentences, join = sentences_of(predicted), self.separator.join
         written: list[str] = []
-        for lines, rows in self.passages:
-            start = len(written)
-            written += lines
-            if not rows:
+        for block in self.blocks:
+            origin = len(written) - block.first_line  # from a line's number to its place in `written`
+            written += block.lines
+            if not block.rows:
                 continue
             tags = tag_columns(next(sentences), task, depth)
-            first, stop = rows[0], rows[-1] + 1
-            if stop - first == len(rows):
-                written[start + first : start + stop] = map(join, zip(lines[first:stop], *tags, strict=True))
+            first, stop = origin + block.row_lines[0], origin + block.row_lines[-1] + 1
+            if stop - first == len(block.rows):  # no comment lies among the rows
+                written[first:stop] = map(join, zip(written[first:stop], *tags, strict=True))
             else:
-                for row, *cells in zip(rows, *tags, strict=True):
-                    written[start + row] = join([lines[row], *cells])
+                for number, *cells in zip(block.row_lines, *tags, strict=True):
+                    written[origin + number] = join([written[origin + number], *cells])
         written.append("")
         return "\n".join(written)
 
@@ -104,10 +97,10 @@ class _Gatherer:
                 whole.append(self._release())
         if last:
             whole.append(self._release())
-        if passages := [_passage(block) for block in chain.from_iterable(whole)]:
+        if released := list(chain.from_iterable(whole)):
             sentences = ([self._sentence(block) for block in group if block.rows] for group in whole)
             documents = [Document(group, source=self._source) for group in sentences if group]
-            yield ColumnBatch(documents, passages, self._separator)
+            yield ColumnBatch(documents, released, self._separator)
 
     def _release(self) -> list[Block]:
         held, self._held, self._size = self._held, [], 0
@@ -116,13 +109,6 @@ class _Gatherer:
     def _sentence(self, block: Block) -> Sentence:
         tokens, *extras = ([row[column] or " " for row in block.rows] for column in self._columns)
         return Sentence(tokens, columns=extras)
-
-
-def _passage(block: Block) -> Passage:
-    numbers, first = block.row_lines, block.first_line
-    if numbers and numbers[-1] - numbers[0] + 1 == len(numbers):
-        return Passage(block.lines, range(numbers[0] - first, numbers[-1] - first + 1))
-    return Passage(block.lines, [number - first for number in numbers])
 
 
 class Input(NamedTuple):

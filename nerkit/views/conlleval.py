@@ -2,7 +2,7 @@
 
 from operator import eq
 
-from nerkit.documents import outside_in
+from nerkit.documents import Sentence, Span, outside_in
 from nerkit.evaluation.results import Evaluation
 from nerkit.evaluation.scores import Counts
 from nerkit.formats.writing import tag_columns
@@ -28,13 +28,12 @@ def _scores(counts: Counts) -> str:
 
 def _tag_accuracy(evaluation: Evaluation) -> float:
     """The share of tags that agree, once both sides' outer entities are written in gold's scheme."""
+    task, scheme = evaluation.task, evaluation.scheme or "bio"
+
+    def tags(sentence: Sentence, spans: list[Span]) -> list[str]:
+        return tag_columns(sentence.with_spans(outside_in(spans)), task, scheme=scheme)[0]
+
     same = 0
-    for compared in evaluation.sentences:
-        sides = (
-            compared.sentence.with_spans(outside_in(spans)) for spans in (compared.gold, compared.predicted)
-        )
-        (truth,), (guess,) = (
-            tag_columns(side, evaluation.task, 1, evaluation.scheme or "bio") for side in sides
-        )
-        same += sum(map(eq, truth, guess))
+    for each in evaluation.sentences:
+        same += sum(map(eq, tags(each.sentence, each.gold), tags(each.sentence, each.predicted)))
     return same / max(1, evaluation.tokens)

@@ -1,6 +1,5 @@
-"""What was read and what is doubtful about it, for the terminal."""
+"""The report of `preprocess`, for the terminal."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -8,40 +7,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from nerkit.documents import Corpus
-from nerkit.errors import Problem
-from nerkit.preparation import FileSummary, Report, Size
+from nerkit.formats.statistics import Report, Size
 from nerkit.views.highlight import visible
+from nerkit.views.notices import layout_line, problem_lines
 
 _LABELS_SHOWN = 40
-
-
-def layout_line(file: Corpus | FileSummary) -> str:
-    """How a file was read."""
-    scheme = f"; {file.scheme.upper()} tags" if file.scheme else ""
-    return visible(f"{file.source}: {file.layout}{scheme}")
-
-
-def problem_lines(problems: Iterable[Problem], examples: int = 5) -> list[str]:
-    """Each kind of problem with its count, and under it the first few, indented."""
-    kinds = defaultdict(list)
-    for problem in problems:
-        kinds[problem.kind].append(problem)
-    lines = []
-    for kind, found in kinds.items():
-        lines.append(f"{kind}: {len(found):,}")
-        lines += [f"  {visible(str(problem))}" for problem in found[:examples]]
-        if len(found) > examples:
-            lines.append(f"  and {len(found) - examples:,} more, which `nerkit preprocess --json` lists")
-    return lines
 
 
 def print_report(report: Report, stream: TextIO) -> None:
     console = Console(file=stream, highlight=False)
     for file in report.files:
         console.print(Text(layout_line(file)), soft_wrap=True)
-    for table in (_sizes(report), *[_labels(report)] * bool(report.total.labels)):
-        console.print("", table)
+    console.print("", _sizes(report))
+    if report.total.labels:
+        console.print("", _labels(report))
     console.print()
     for line in problem_lines(report.problems) or ["No problems found."]:
         heading = report.problems and not line.startswith(" ")
@@ -57,10 +36,13 @@ def _parts(report: Report) -> dict[str, Size]:
 
 def _sizes(report: Report) -> Table:
     parts = _parts(report)
-    counts = ["documents", "sentences", "tokens", *["entities"] * (report.task == "entities")]
-    names = {name: name for name in counts}
-    names |= {"inner": "  inside others"} if report.total.inner else {}
-    names |= {"unknown": "unknown tags"} if report.total.unknown else {}
+    names = {name: name for name in ("documents", "sentences", "tokens")}
+    if report.task == "entities":
+        names["entities"] = "entities"
+    if report.total.inner:
+        names["inner"] = "  inside others"
+    if report.total.unknown:
+        names["unknown"] = "unknown tags"
     rows = ((name, [getattr(size, key) for size in parts.values()]) for key, name in names.items())
     return _table("", list(parts), rows)
 

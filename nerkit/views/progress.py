@@ -9,8 +9,8 @@ from rich.text import Text
 
 from nerkit.documents import Corpus
 from nerkit.training.events import Epoch, Event, Problems, Progress
-from nerkit.views.corpus import layout_line, problem_lines
 from nerkit.views.highlight import visible
+from nerkit.views.notices import layout_line, problem_lines
 
 
 class TrainingView:

@@ -44,7 +44,7 @@ def _headline(evaluation: Evaluation) -> str:
     figures["mistakes"] = f"{len(evaluation.mistakes):,}"
     items = "".join(f"<div><dt>{name}</dt><dd>{figure}</dd></div>" for name, figure in figures.items())
     verdict = "".join(f"{escape(sentence)}. " for sentence in summary.verdict(evaluation))
-    return f'<dl class="headline">{items}</dl>' + f"<p>{verdict}</p>" * bool(verdict)
+    return f'<dl class="headline">{items}</dl>' + (f"<p>{verdict}</p>" if verdict else "")
 
 
 def _cards(evaluation: Evaluation) -> Iterator[str]:
@@ -52,34 +52,31 @@ def _cards(evaluation: Evaluation) -> Iterator[str]:
     labels = summary.confused_labels(evaluation, _MATRIX_LABELS)
     note = summary.confusion_note(evaluation, labels)
     yield _card("Confusion", _matrix(evaluation, labels), note, wide=len(labels) > _NARROW_MATRIX)
-    kinds = [summary.kind_table(evaluation)] * (evaluation.task == "entities")
+    kinds = [summary.kind_table(evaluation)] if evaluation.task == "entities" else []
     for table in [*kinds, *summary.group_tables(evaluation)]:
         yield _card(table.head[0], _table(table._replace(head=["", *table.head[1:]])))
     if evaluation.history:
         curve = charts.learning_curve(evaluation.history, evaluation.measure)
-        yield _card(
-            "Learning curve",
-            curve,
-            "The large point is the epoch that was kept.",
-        )
+        yield _card("Learning curve", curve, "The large point is the epoch that was kept.")
     if evaluation.bins:
         note = "Under the dashed line, scores are too confident."
         yield _card("Calibration", charts.calibration_plot(evaluation.bins), note)
-    if frequent := [
-        (f"{len(group):,}", group[0]) for group in evaluation.frequent_mistakes[:_MISTAKES_SHOWN]
-    ]:
-        yield _card("Most frequent mistakes", _places("count", frequent), wide=True)
-    if suspects := [(f"{mistake.score:.2f}", mistake) for mistake in evaluation.suspects[:_MISTAKES_SHOWN]]:
-        doubted = counted(len(evaluation.suspects), "place")
+    if frequent := evaluation.frequent_mistakes[:_MISTAKES_SHOWN]:
+        ranked = [(f"{len(group):,}", group[0]) for group in frequent]
+        yield _card("Most frequent mistakes", _places("count", ranked), wide=True)
+    if suspects := evaluation.suspects:
+        ranked = [(f"{mistake.score:.2f}", mistake) for mistake in suspects[:_MISTAKES_SHOWN]]
+        places = counted(len(suspects), "place")
         note = (
-            f"The model differs from gold with a score of {CONFIDENT} or more in {doubted}; --json lists all."
+            f"The model differs from gold with a score of {CONFIDENT} or more in {places}; --json lists all."
         )
-        yield _card("Likely labelling errors", _places("score", suspects), note, wide=True)
+        yield _card("Likely labelling errors", _places("score", ranked), note, wide=True)
 
 
 def _card(title: str, body: str, note: str = "", wide: bool = False) -> str:
     """Wide cards are long, so they can be folded away."""
-    body += f'<p class="note">{escape(note)}</p>' * bool(note)
+    if note:
+        body += f'<p class="note">{escape(note)}</p>'
     if wide:
         return f"<details open><summary><h2>{title}</h2></summary>\n{body}</details>"
     return f"<section><h2>{title}</h2>\n{body}</section>"

@@ -113,7 +113,7 @@ def confused_labels(evaluation: Evaluation, most: int) -> list[str]:
         confused.update({label: count for label in pair if pair[0] != pair[1] and label != OUTSIDE})
     kept = dict(confused.most_common(most))
     unpaired = any(OUTSIDE in pair for pair in evaluation.confusion) and OUTSIDE not in kept
-    return [label for label in evaluation.labels if label in kept] + [OUTSIDE] * unpaired
+    return [label for label in evaluation.labels if label in kept] + ([OUTSIDE] if unpaired else [])
 
 
 def confusion_table(evaluation: Evaluation, labels: Sequence[str]) -> Table:
@@ -128,8 +128,9 @@ def confusion_table(evaluation: Evaluation, labels: Sequence[str]) -> Table:
 
 def confusion_note(evaluation: Evaluation, labels: Sequence[str]) -> str:
     shown = sum(label in evaluation.labels for label in labels)
-    notes = ["The diagonal includes wrong boundaries."] * (evaluation.errors["boundary"] > 0)
-    notes += [f"These are the {shown} labels most often confused."] * (shown < len(evaluation.labels))
+    notes = ["The diagonal includes wrong boundaries."] if evaluation.errors["boundary"] else []
+    if shown < len(evaluation.labels):
+        notes.append(f"These are the {shown} labels most often confused.")
     return " ".join(notes)
 
 

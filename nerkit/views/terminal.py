@@ -51,8 +51,9 @@ class _Screen:
             return
         labels = summary.confused_labels(evaluation, _MATRIX_LABELS)
         (matrix,) = self.tables(summary.confusion_table(evaluation, labels))
-        note = summary.confusion_note(evaluation, labels)
-        yield [self.say("Confusion", _BOLD), *matrix, *[self.say(note, _FAINT)] * bool(note)]
+        if note := summary.confusion_note(evaluation, labels):
+            matrix.append(self.say(note, _FAINT))
+        yield [self.say("Confusion", _BOLD), *matrix]
         frequent = [(f"{len(group):,}×", group[0]) for group in evaluation.frequent_mistakes]
         yield self.places("Most frequent mistakes, gold → predicted", frequent)
         if suspects := [(f"{mistake.score:.2f}", mistake) for mistake in evaluation.suspects]:

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from nerkit.documents import sentences_of
-from nerkit.formats.reading import ReadOptions, read_corpus
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,8 @@ import pytest
 
 from nerkit.documents import sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.reading import ReadOptions, read_corpus, read_gold_and_predicted, read_predictions
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 
 OUTER, INNER, NONE = "B-ORG I-ORG I-ORG B-LOC", "B-LOC O B-ORG O", "O O O O"
 OTHER = "B-ORG I-ORG I-ORG O"

@@ -26,26 +26,18 @@ def write_folder(
     # An earlier run's train.conll gives way to train.jsonl, or `train` would read both.
     stems = {Path(name).stem for name in files}
     replaced = {*files, *(name for name in ours if Path(name).stem in stems)}
-    for target in sorted(folder / name for name in replaced):
-        if target.exists() and any(str(path) != "-" and target.samefile(path) for path in inputs):
-            raise NerkitError("this input would be overwritten; give -o another folder", target)
-        if target.name not in ours and (target.exists() or target.is_symlink()):
-            advice = "move it, or give -o another folder"
-            raise NerkitError(
-                f"this file is not as `preprocess` left it, and would be overwritten; {advice}", target
-            )
+    for name in sorted(replaced):
+        _check_replaceable(folder / name, name in ours, inputs)
 
-    with tempfile.TemporaryDirectory(prefix=".preprocess-", dir=folder) as name:
-        staging = Path(name)
+    digests = {name: ledger[name] for name in ours - replaced}
+    with tempfile.TemporaryDirectory(prefix=".preprocess-", dir=folder) as temporary:
+        staging = Path(temporary)
         for name, pieces in files.items():
             with (staging / name).open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
                 file.writelines(pieces)
-        digests = {name: ledger[name] for name in ours - replaced} | {
-            name: _digest(staging / name) for name in files
-        }
-        (staging / LEDGER).write_text(
-            "".join(f"{digests[name]}  {name}\n" for name in sorted(digests)), "utf-8"
-        )
+            digests[name] = _digest(staging / name)
+        entries = (f"{digest}  {name}\n" for name, digest in sorted(digests.items()))
+        (staging / LEDGER).write_text("".join(entries), "utf-8")
         for name in [*files, LEDGER]:
             (staging / name).replace(folder / name)
     for name in replaced - files.keys():
@@ -56,16 +48,22 @@ def write_folder(
     return [Problem("other file in the folder", message, str(path)) for path in others]
 
 
+def _check_replaceable(target: Path, is_ours: bool, inputs: Sequence[str | Path]) -> None:
+    if target.exists() and any(str(path) != "-" and target.samefile(path) for path in inputs):
+        raise NerkitError("this input would be overwritten; give -o another folder", target)
+    if not is_ours and (target.exists() or target.is_symlink()):
+        found = "this file is not as `preprocess` left it, and would be overwritten"
+        raise NerkitError(f"{found}; move it, or give -o another folder", target)
+
+
 def _read_ledger(folder: Path) -> dict[str, str]:
     if not (folder / LEDGER).is_file():
         return {}
     entries = (line.partition("  ") for line in (folder / LEDGER).read_text("utf-8", "replace").split("\n"))
-    names = {path.name for path in folder.iterdir()}
+    names = {path.name for path in folder.iterdir() if path.is_file()}
     return {name: digest for digest, _, name in entries if name in names}
 
 
-def _digest(path: Path) -> str | None:
-    if not path.is_file():
-        return None
+def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
