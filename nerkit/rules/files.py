@@ -1,6 +1,6 @@
-"""Rule files: tab-separated rows, or JSON lines as spaCy's entity ruler has them."""
+"""Rule files: rows with tabs or in CSV, or JSON lines as spaCy's entity ruler has them."""
 
-import json
+import csv
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -8,18 +8,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nerkit.errors import NerkitError
+from nerkit.formats.records import parse_line
 from nerkit.formats.sources import row_batches, source_name
 
 Kind = Literal["phrase", "caseless", "regex"]
 Rule = tuple[Kind, str, str, str]  # the kind, the pattern, the label, and the id or ""
 
-LONGEST_PHRASE = 1000
-REGEX_PREFIX = "regex:"
-_HEADINGS = {
-    **dict.fromkeys(["phrase", "pattern", "text", "name", "term", "entity", "alias"], "phrase"),
-    **dict.fromkeys(["label", "type", "tag", "class", "category"], "label"),
-    "id": "id",
-}
+_LONGEST_PHRASE = 1000
+_REGEX_PREFIX = "regex:"
+_PHRASE_HEADING = re.compile(r"(phrase|pattern|text|name|term|word|keyword|entity|alias)s?|entity[ _]name")
+_LABEL_HEADING = re.compile(r"(entity[ _])?(label|type|tag|class|category)s?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _LABEL = re.compile(r'(?!O$)[^\s"\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 
@@ -27,64 +25,97 @@ _LABEL = re.compile(r'(?!O$)[^\s"\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 def read_rules(path: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:
     """Each rule of a file, after its line number."""
     name = source_name(path)
-    columns: list[int] | None = None
+    separators = "\t,;" if name.lower().removesuffix(".gz").endswith(".csv") else "\t"
+    rows: _Rows | None = None
     labels: set[str] = set()
     for number, line in enumerate(chain.from_iterable(row_batches(path, encoding)), 1):
         bare = line.strip()
-        if not bare or (bare[0] == "#" and ("\t" not in bare or bare[1] in " #")):
+        if not bare or (bare[0] == "#" and _is_comment(bare, separators)):
             continue
         try:
+            rule: Rule | None
             if bare[0] == "{" and bare[1:].lstrip()[:1] == '"':
-                rule = _from_json(bare)
+                rule = _from_json(parse_line(bare, name, number).fields)
             else:
-                fields = _fields(line)
-                if not labels and not columns and (columns := _header(fields)):
-                    continue
-                rule = _from_row(
-                    [fields[c] if c < len(fields) else "" for c in columns] if columns else fields
-                )
+                rows = rows or _Rows(line, separators)
+                rule = rows.rule(line)
+            if rule is None:
+                continue
             _check(rule, labels)
-        except ValueError as error:
+        except (ValueError, csv.Error) as error:
             raise NerkitError(str(error), name, number) from None
         yield number, rule
     if not labels:
         raise NerkitError("there are no rules in this file", name)
 
 
-def _fields(line: str) -> list[str]:
-    fields = [field.strip() for field in line.rstrip().split("\t")]
-    if '"' in line:  # as spreadsheets quote a cell
-        return [
-            m[1].replace('""', '"').strip() if (m := _QUOTED.fullmatch(field)) else field for field in fields
-        ]
-    return fields
+def _is_comment(line: str, separators: str) -> bool:
+    """A phrase may start with `#`, as a hashtag does."""
+    return line[1:2] in " #" or not any(separator in line for separator in separators)
 
 
-def _header(fields: list[str]) -> list[int] | None:
+class _Rows:
+    """Reads rows as a file's first one is written. That one may be a header."""
+
+    def __init__(self, first: str, separators: str) -> None:
+        # A phrase may hold either of the others, but the label after it holds neither.
+        self._separator = "\t" if "\t" in first else max(separators, key=first.rfind)
+        self._first = self._cells(first)
+        self._columns = _header(self._first)
+
+    def rule(self, line: str) -> Rule | None:
+        """None for an empty row, and for the header, which joined files repeat."""
+        cells = self._cells(line)
+        if self._separator != "\t":
+            if not any(cells):
+                return None
+            if len(cells) > len(self._first):
+                advice = f"put quotes around a cell that holds {self._separator!r}"
+                raise ValueError(f"this row has {len(cells)} cells, not {len(self._first)}; {advice}")
+        if not self._columns:
+            return _from_row(cells)
+        if cells == self._first:
+            return None
+        return _from_row([cells[column] if column < len(cells) else "" for column in self._columns])
+
+    def _cells(self, line: str) -> list[str]:
+        if self._separator != "\t":
+            row = next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
+            return [cell.strip() for cell in row]
+        # Between tabs, a quote is part of the phrase unless it is a spreadsheet's.
+        cells = [cell.strip() for cell in line.rstrip().split("\t")]
+        return list(map(_unquoted, cells)) if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
+def _header(cells: list[str]) -> list[int]:
     """The columns of the phrase, the label and any id, if this row names them."""
-    names = [_HEADINGS.get(field.lower()) for field in fields]
-    if "phrase" in names and "label" in names:
-        return [names.index(name) for name in ("phrase", "label", "id") if name in names]
-    return None
+    names = [cell.lower() for cell in cells]
+    phrases = [column for column, name in enumerate(names) if _PHRASE_HEADING.fullmatch(name)]
+    labels = [column for column, name in enumerate(names) if _LABEL_HEADING.fullmatch(name)]
+    if not labels and "entity" in names:  # as in `pattern`, `entity`
+        labels = [names.index("entity")]
+        phrases.remove(labels[0])
+    ids = [names.index("id")] if "id" in names else []
+    return [phrases[0], labels[0], *ids] if phrases and labels else []
 
 
-def _from_row(fields: list[str]) -> Rule:
-    if not 2 <= len(fields) <= 3:
-        found = "no label after a tab" if len(fields) < 2 else f"{len(fields)} columns"
-        raise ValueError(f"this line has {found}; write PHRASE<tab>LABEL[<tab>ID], or one JSON object a line")
-    pattern, label, identifier = fields[0], fields[1], fields[2] if len(fields) == 3 else ""
-    if pattern.startswith(REGEX_PREFIX):
-        return "regex", pattern.removeprefix(REGEX_PREFIX).lstrip(), label, identifier
+def _from_row(cells: list[str]) -> Rule:
+    if not 2 <= len(cells) <= 3:
+        found = "no label after a tab" if len(cells) < 2 else f"{len(cells)} columns"
+        advice = "write PHRASE<tab>LABEL[<tab>ID] or one JSON object a line, and name a CSV file *.csv"
+        raise ValueError(f"this line has {found}; {advice}")
+    pattern, label, identifier = cells[0], cells[1], cells[2] if len(cells) == 3 else ""
+    if pattern.startswith(_REGEX_PREFIX):
+        return "regex", pattern.removeprefix(_REGEX_PREFIX).lstrip(), label, identifier
     return "phrase", pattern, label, identifier
 
 
-def _from_json(line: str) -> Rule:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(
-            f"this is not JSON ({getattr(error, 'msg', error)}); write one object a line"
-        ) from None
+def _from_json(record: dict[str, Any]) -> Rule:
     label, identifier = record.get("label"), record.get("id")
     if not isinstance(label, str) or not isinstance(identifier, str | int | None):
         raise ValueError(
@@ -122,8 +153,8 @@ def _check(rule: Rule, labels: set[str]) -> None:
     kind, pattern, label, _ = rule
     if not pattern:
         raise ValueError("this rule has no phrase or pattern; give one, or remove the line")
-    if len(pattern) > LONGEST_PHRASE and kind != "regex":
-        raise ValueError(f"this phrase is longer than {LONGEST_PHRASE} characters; write one rule a line")
+    if len(pattern) > _LONGEST_PHRASE and kind != "regex":
+        raise ValueError(f"this phrase is longer than {_LONGEST_PHRASE} characters; write one rule a line")
     if label not in labels:
         if not _LABEL.fullmatch(label):
             raise ValueError(

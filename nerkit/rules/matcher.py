@@ -40,12 +40,11 @@ class Rules:
             if source == NUMBERS:
                 continue
             for line, (kind, pattern, label, identifier) in read_rules(source, encoding):
+                number = len(rules.labels)
                 if kind == "regex":
-                    rules.expressions.append(
-                        Expression(pattern, len(rules.labels), source_name(source), line)
-                    )
+                    rules.expressions.append(Expression(pattern, number, source_name(source), line))
                 else:
-                    collectors[kind].add(pattern, len(rules.labels))
+                    collectors[kind].add(pattern, number)
                 rules.labels.append(sys.intern(label))
                 rules.ids.append(identifier or None)
         rules.phrases = [collector.finish() for collector in collectors.values() if collector.rules]
@@ -66,6 +65,7 @@ class Rules:
         starting, ending = passage.token_edges()
         firsts, stops = starting[starts], ending[ends]
         sentences = first_tokens.searchsorted(firsts, side="right") - 1
+        # A match must start and end on the edges of tokens, in one sentence.
         (fitting,) = np.nonzero((firsts >= 0) & (stops > firsts) & (stops <= first_tokens[sentences + 1]))
         ranked = fitting[np.lexsort([rules[fitting], starts[fitting], (starts - ends)[fitting]])]
         winners = ranked[_first_come(firsts[ranked].tolist(), stops[ranked].tolist(), first_tokens[-1])]

@@ -124,6 +124,35 @@ def test_each_way_of_writing_a_rule_gives_the_same_entity(load, content):
     assert entities(load(content), "in New York") == [(3, 11, "LOC", "New York", None, "ny")]
 
 
+@pytest.mark.parametrize(
+    "header",
+    ["word\tlabel", "Keyword\tEntity type", "pattern\tentity", "entity\ttype", "entity_name\tlabels"],
+)
+def test_a_header_is_never_a_rule_even_where_files_were_joined(load, header):
+    assert load(f"{header}\nOslo\tLOC\n{header}\nAl\tPER\n").labels == ["LOC", "PER"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '# firms, and tags\n"Acme, Inc",ORG\r\n,\r\n#oslo,TAG\r\n',
+        "Acme, Inc;ORG\n#oslo;TAG\n",
+        'label, phrase, note\nORG, "Acme, Inc", big\nTAG, #oslo\n',
+        "Acme, Inc\tORG\n#oslo\tTAG\n",
+    ],
+)
+def test_a_file_named_csv_may_have_commas_or_semicolons(tmp_path, content):
+    (tmp_path / "rules.csv").write_bytes(content.encode())
+    found = entities(Rules.load([tmp_path / "rules.csv"]), "Acme, Inc likes #oslo")
+    assert [(entity.text, entity.label) for entity in found] == [("Acme, Inc", "ORG"), ("#oslo", "TAG")]
+
+
+def test_a_comma_without_quotes_does_not_turn_part_of_a_phrase_into_a_label(tmp_path):
+    (tmp_path / "rules.csv").write_text("Oslo,LOC\nAcme, Inc,ORG\n")
+    with pytest.raises(NerkitError, match=r"rules\.csv:2: .*put quotes"):
+        Rules.load([tmp_path / "rules.csv"])
+
+
 def test_a_phrase_may_start_with_a_hash(load):
     assert texts(load("#oslo\tTAG\n# oslo\tNO"), "see #oslo") == ["#oslo"]
 
@@ -147,7 +176,7 @@ def test_files_may_be_compressed_and_in_another_encoding(tmp_path):
         ("a" * 1001 + "\tLOC", "longer than"),
         ("regex:(a\tX", "not valid"),
         ("regex:a*\tX", "matches empty text"),
-        ('{"label": "LOC", "pattern": "Bergen"', "not JSON"),
+        ('{"label": "LOC", "pattern": "Bergen"', "not valid JSON"),
         ('{"pattern": "Bergen"}', '"label"'),
         ('{"label": "LOC", "pattern": 3}', '"pattern"'),
         (json.dumps({"label": "X", "pattern": [{"POS": "NOUN"}]}), "only words"),
