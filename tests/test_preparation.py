@@ -154,6 +154,7 @@ def test_a_run_that_fails_leaves_the_folder_as_it_was(save, tmp_path, monkeypatc
         (["--split", "80,20", "-o", "-"], "give -o a folder"),
         (["--split", "80,20"], "too few sentences"),
         (["-o", "data.txt"], "takes a folder"),
+        (["-o", "new.csv"], "takes a folder"),
         (["pos.txt"], "a label for every token"),
         (["missing.txt"], "missing.txt: cannot read"),
     ],

@@ -31,6 +31,14 @@ def span_key(record: Record) -> str | None:
     return empty
 
 
+def spans_under(record: Record, key: str | None) -> list[Any]:
+    """What a key holds, as a list. Anything else is taken for a lone span, to be read or refused."""
+    if key is None or (value := record.fields.get(key)) is None:
+        return []
+    spans = _listed(value)
+    return [value] if spans is None else spans
+
+
 def _listed(spans: object) -> list[Any] | None:
     if isinstance(spans, dict) and all(isinstance(group, list) for group in spans.values()):
         return [span for group in spans.values() for span in group]  # spaCy's span groups
@@ -64,14 +72,7 @@ def is_annotated(record: Record) -> bool:
 def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Entity]:
     """The record's entities, in code points, checked against its text."""
     key = span_key(record)
-    if _is_task(record):
-        spans = _task_spans(record, problems)
-    elif key is None:
-        spans = []
-    elif (listed := _listed(record.fields[key])) is not None:
-        spans = listed
-    else:
-        spans = [record.fields[key]]  # a lone span, or something to refuse
+    spans = _task_spans(record, problems) if _is_task(record) else spans_under(record, key)
     entities = [entity for span in spans for entity in _parsed(span, record)]
 
     if entities and not text.isascii() and max(text) > "\uffff":

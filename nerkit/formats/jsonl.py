@@ -6,7 +6,7 @@ from typing import TypeGuard
 
 from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key
+from nerkit.formats.annotations import entities_of, is_annotated, reason_to_skip, span_key, spans_under
 from nerkit.formats.checks import crossing_problems
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.placement import annotate
@@ -22,13 +22,26 @@ _TEXTS_AT_ONCE = 500
 
 def read_records(records: list[Record], options: ReadOptions) -> Corpus | Table:
     """The first record with tokens says whether the file has lists of tags, or else character spans."""
+    named = [key for key in map(str, options.tag_columns) if any(key in record.fields for record in records)]
     for record in records[:100]:
         key = record.token_key(options.token_column)
         if key and record.fields[key]:
-            if _has_spans(record) and record.text(options.token_column) is not None:
+            values = [record.fields[name] for name in named if record.fields.get(name)]
+            has_spans = not any(map(_is_column, values)) if named else _has_spans(record)
+            if has_spans and record.text(options.token_column) is not None:
                 break
             return _token_table(records, record, key)
+    if named:
+        records = [_with_named_spans(record, named) for record in records]
     return _span_corpus(records, options)
+
+
+def _with_named_spans(record: Record, keys: list[str]) -> Record:
+    """The record with the spans under these keys as its entities, in place of any others."""
+    if keys == [span_key(record)]:  # it is read anyway, and in the way of the tool that it comes from
+        return record
+    spans = [span for key in keys for span in spans_under(record, key)]
+    return record._replace(fields={**record.fields, "entities": spans})
 
 
 def _has_spans(record: Record) -> bool:

@@ -9,10 +9,11 @@ from nerkit.errors import NerkitError, Problem
 from nerkit.formats.splits import files_in, part_named
 
 LEDGER = ".preprocess.sha256"  # as `sha256sum` writes it
+_FILE_SUFFIXES = (".conll", ".conllu", ".jsonl", ".json", ".txt", ".tsv", ".csv", ".gz")
 
 
 def check_folder(folder: Path) -> None:
-    if folder.is_file() or (not folder.exists() and folder.suffix in (".conll", ".jsonl", ".txt")):
+    if folder.is_file() or (not folder.exists() and folder.suffix.lower() in _FILE_SUFFIXES):
         raise NerkitError("-o takes a folder; for one file, use `-o - > FILE`", folder)
 
 

@@ -76,7 +76,7 @@ def read_predictions(
     an entity whose tags are illegal is left out.
     """
     options = replace(options, task=gold.task, extra_columns=())
-    table = _load(path, options)
+    table = _load(path, options, predicted=True)
     if isinstance(table, Corpus):
         return table
     try:
@@ -93,7 +93,7 @@ def _as_prediction(layout: Layout, indices: list[int], gold: Corpus, strict: boo
     return _corpus(layout, columns)
 
 
-def _load(path: str | Path, options: ReadOptions) -> Corpus | Table:
+def _load(path: str | Path, options: ReadOptions, predicted: bool = False) -> Corpus | Table:
     """Text with spans is a corpus at once. Any other format gives a table, whose tags are yet to be found."""
     source = source_name(path)
     batches = row_batches(path, options.encoding)
@@ -107,6 +107,8 @@ def _load(path: str | Path, options: ReadOptions) -> Corpus | Table:
     found: Corpus | Table | None
     if looks_like_json(opening):
         records = list(parse_records("\n".join(lines), source))
+        if predicted:  # `nerkit tag` keeps gold's keys beside its own entities
+            options = replace(options, tag_columns=())
         found = read_records(records, options) if records else None
     elif sheet := find_sheet(head, options):
         found = read_sheet(list(lines), sheet, source)

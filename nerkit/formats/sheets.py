@@ -65,7 +65,7 @@ def find_sheet(head: Sequence[str], options: ReadOptions) -> Sheet | None:
 
 def _has_only_ids(lines: Sequence[str]) -> bool:
     """Whether tab-separated rows start with a sentence's number and a token, and no blank lines part them."""
-    rows = [line.split("\t") for line in "\n".join(lines).strip().split("\n")]
+    rows = [line.split("\t") for line in "\n".join(lines).strip("\n").split("\n")]
     if any(len(row) < 3 for row in rows):
         return False
     ids, tokens = [row[0] for row in rows], [row[1] for row in rows]

@@ -123,6 +123,13 @@ def test_offsets_in_utf16_units_become_code_points(read, fields):
     assert [entity[:4] for entity in document.entities()] == [(3, 7, "LOC", "Oslo")]
 
 
+def test_naming_a_tools_own_key_changes_nothing(read, shown):
+    assert shown(read([RECORDS["Label Studio"]], tag_columns=("annotations",))) == SHOWN
+    doccano = {"text": "😀😀 Oslo is cold", "label": [[5, 9, "LOC"]]}
+    (document,) = read([doccano], tag_columns=("label",)).documents
+    assert [entity.text for entity in document.entities()] == ["Oslo"]
+
+
 def test_texts_that_nobody_annotated_are_not_learnt_as_outside(read, shown):
     skipped = [
         {"text": "no", "answer": "reject"},

@@ -128,3 +128,12 @@ def test_a_flag_for_predicates_is_not_a_prediction(saved):
 def test_predictions_are_not_scored_against_themselves(saved):
     with pytest.raises(NerkitError, match="no column that is plainly gold"):
         read_gold_and_predicted(saved("word,pred\nAl,B-PER\n"))
+
+
+@pytest.mark.parametrize("gold", [[[0, 2, "PER"]], ["B-PER", "O"]])
+def test_a_named_json_key_is_gold_and_the_entities_beside_it_are_predicted(saved, gold):
+    path = saved([{"text": "Al Oslo", "tokens": ["Al", "Oslo"], "mine": gold, "entities": [[3, 7, "LOC"]]}])
+    options = ReadOptions(tag_columns=("mine",))
+    truth = read_corpus(path, options)
+    assert spans(truth) == [(0, 1, "PER")]
+    assert spans(read_predictions(path, truth, options)) == [(1, 2, "LOC")]
