@@ -42,7 +42,7 @@ def evaluate(
         raise NerkitError("give --model or --pred, not both; to compare two, name one with --against")
     if [str(path) for path in (gold, pred, against)].count("-") > 1:
         raise NerkitError("standard input can be read only once; give - for one file")
-    if str(report) == "-":
+    if report is not None and (str(report) == "-" or Path(report).is_dir()):
         raise NerkitError("--report writes a file; give it a name, such as report.html")
     if report is not None and Path(report).is_file() and Path(report).suffix.lower() not in (".html", ".htm"):
         raise NerkitError("this file is not a page, and is not overwritten; end --report with .html", report)

@@ -10,7 +10,7 @@ import torch
 
 from nerkit.documents import Document, Span, Task, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.schemes import decode, interpret
+from nerkit.schemes import OUTSIDE, decode, interpret
 
 LONGEST_WINDOW = 512  # pieces; models that allow more are slower for it, and seldom trained on more
 CPU_BATCH = 1024  # pieces, with padding
@@ -27,16 +27,16 @@ class Window(NamedTuple):
 class Teacher:
     """A model from the hub or a local folder. A token gets the tag of its first subword piece."""
 
-    def __init__(self, name: str, device: str | None = None) -> None:
-        self._arguments = (str(Path(name).resolve()) if Path(name).is_dir() else name, device)
-        self._device = _choose_device(device)
+    def __init__(self, name: str) -> None:
+        self._name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._tokenizer, model = _load(name)
         self._model = model.to(self._device, _fastest_type(self._device)).eval()
 
         self._tags = [tag for _, tag in sorted(model.config.id2label.items())]
         meanings = interpret(dict.fromkeys(self._tags, 1))
         self.task: Task = "tokens" if meanings is None else "entities"
-        self._meanings = {tag: (meanings or {}).get(tag) for tag in self._tags}
+        self._meanings = {tag: (meanings or {}).get(tag) for tag in [OUTSIDE, *self._tags]}
         labels = {meaning.label for meaning in self._meanings.values() if meaning}
         self.labels: list[str] = sorted(labels or self._tags)
 
@@ -49,9 +49,9 @@ class Teacher:
         longest = min(longest, positions) if positions > 0 else longest
         self._width = longest - len(self._opening) - len(self._closing)
 
-    def __reduce__(self) -> tuple[type["Teacher"], tuple[str, str | None]]:
+    def __reduce__(self) -> tuple[type["Teacher"], tuple[str]]:
         """Another process loads the model for itself, rather than receiving its weights."""
-        return Teacher, self._arguments
+        return Teacher, (self._name,)
 
     def find(self, documents: Sequence[Document], scores: bool) -> list[list[Span]]:
         """The spans of each sentence. A score is the mean probability of the span's tags."""
@@ -106,7 +106,7 @@ class Teacher:
         if self.task == "tokens":
             return [Span(token, token + 1, tag) for token, tag in enumerate(tags)]
         # Lenient decoding reads every scheme alike; the scheme decides only what would count as illegal.
-        return decode(tags, {"O": None, **self._meanings}, "bio")[0]
+        return decode(tags, self._meanings, "bio")[0]
 
 
 def _windows(tokens: list[list[int]], width: int) -> Iterator[Window]:
@@ -136,19 +136,12 @@ def _batches(lengths: list[int], size: int) -> Iterator[list[int]]:
         start = end
 
 
-def _choose_device(name: str | None) -> torch.device:
-    try:
-        return torch.empty(0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise NerkitError(f"torch cannot use the device {name!r} here; try cpu") from error
-
-
 def _fastest_type(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it. Emulated, it is far slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
 
 

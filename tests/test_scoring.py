@@ -87,8 +87,9 @@ def test_requests_that_contradict_themselves_are_refused(gold):
         evaluate(gold, "model", gold)
     with pytest.raises(NerkitError, match="only once"):
         evaluate("-", pred="-")
-    with pytest.raises(NerkitError, match="give it a name"):
-        evaluate(gold, pred=gold, report="-")
+    for report in ("-", gold.parent):
+        with pytest.raises(NerkitError, match="give it a name"):
+            evaluate(gold, pred=gold, report=report)
 
 
 def test_a_mistyped_rival_file_is_not_taken_for_a_model(gold):

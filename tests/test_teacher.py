@@ -50,7 +50,7 @@ def lookup_teacher(folder, tag_of_piece):
         model.classifier.weight.zero_()
         for piece, tag in tag_of_piece.items():
             model.classifier.weight[tags.index(tag), PIECES.index(piece)] = 1
-    return Teacher(save(model, folder), "cpu")
+    return Teacher(save(model, folder))
 
 
 def documents(*texts):
@@ -100,7 +100,7 @@ def test_scores_are_those_of_transformers_on_each_sentence_alone(tmp_path, monke
     monkeypatch.setattr(teacher, "_fastest_type", lambda device: torch.float32)
     tags = ["NOUN", "VERB", "ADJ"]
     oracle = tiny_bert(tags, layers=1)
-    model = Teacher(save(oracle, tmp_path), "cpu")
+    model = Teacher(save(oracle, tmp_path))
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
     draw = random.Random(0)
     texts = [" ".join(draw.choices(["Dana", "Oslo", "and", "zz"], k=draw.randint(1, 14))) for _ in range(80)]
@@ -143,11 +143,6 @@ def test_code_that_comes_with_a_model_is_not_run(tmp_path):
     with pytest.raises(NerkitError, match="cannot load"):
         Teacher(str(tmp_path))
     assert not (tmp_path / "ran").exists()
-
-
-def test_an_unknown_device_is_named(tmp_path):
-    with pytest.raises(NerkitError, match="'abacus'"):
-        Teacher(str(tmp_path), "abacus")
 
 
 def test_without_transformers_the_extra_is_named(tmp_path, monkeypatch):
