@@ -80,7 +80,9 @@ class _Rows:
 
     def _cells(self, line: str) -> list[str]:
         if self._separator != "\t":
-            row = next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
+            row = next(csv.reader([line + "\n"], delimiter=self._separator, skipinitialspace=True))
+            if row[-1].endswith("\n"):
+                raise ValueError("a quote opens on this line and does not close; write one rule a line")
             return [cell.strip() for cell in row]
         # Between tabs, a quote is part of the phrase unless it is a spreadsheet's.
         cells = [cell.strip() for cell in line.rstrip().split("\t")]

@@ -147,9 +147,10 @@ def test_a_file_named_csv_may_have_commas_or_semicolons(tmp_path, content):
     assert [(entity.text, entity.label) for entity in found] == [("Acme, Inc", "ORG"), ("#oslo", "TAG")]
 
 
-def test_a_comma_without_quotes_does_not_turn_part_of_a_phrase_into_a_label(tmp_path):
-    (tmp_path / "rules.csv").write_text("Oslo,LOC\nAcme, Inc,ORG\n")
-    with pytest.raises(NerkitError, match=r"rules\.csv:2: .*put quotes"):
+@pytest.mark.parametrize(("row", "cause"), [("Acme, Inc,ORG", "put quotes"), ('Acme,"ORG', "does not close")])
+def test_a_csv_row_with_quotes_missing_is_refused(tmp_path, row, cause):
+    (tmp_path / "rules.csv").write_text(f"Oslo,LOC\n{row}\n")
+    with pytest.raises(NerkitError, match=rf"rules\.csv:2: .*{cause}"):
         Rules.load([tmp_path / "rules.csv"])
 
 
