@@ -1,7 +1,6 @@
 """`tag`: files through a tagger to a stream, in order, and as soon as their lines arrive."""
 
-import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
@@ -13,17 +12,14 @@ from nerkit.formats.options import ReadOptions
 from nerkit.formats.streams import ColumnBatch, Input, column_batches, record_batches
 from nerkit.formats.texts import text_batches
 from nerkit.formats.writing import conll_text, jsonl_line, jsonl_pieces, layers_comment
-from nerkit.runtime.chunks import grouped
+from nerkit.runtime.output import Job, write_in_turn
 from nerkit.runtime.parts import PART_CHARACTERS
 from nerkit.runtime.tagger import Tagger
-from nerkit.runtime.threads import in_order
 from nerkit.views import highlight, page
 
-Job = Iterable[str]  # a batch's output; the work is done by the thread that iterates over it
 Fields = dict[str, Any] | None
 
 _DEFAULTS = ReadOptions()
-_HELD_CHARACTERS = 2_000_000  # of output, before a thread waits for its turn to write
 _FORMAT_OF_SUFFIX = dict.fromkeys([".conll", ".conllu", ".bio", ".bmes", ".iob", ".iob2"], "conll")
 _FORMAT_OF_SUFFIX[".jsonl"] = "jsonl"
 
@@ -59,7 +55,7 @@ def tag(
         if format == "html":
             yield [page.CLOSING]
 
-    _write_in_turn(jobs(), output, tagger.threads)
+    write_in_turn(jobs(), output, tagger.threads)
 
 
 @dataclass(frozen=True)
@@ -108,33 +104,3 @@ class _Writer:
         return (
             highlight.pretty(document, self.colour) if self.format == "pretty" else page.paragraph(document)
         )
-
-
-def _write_in_turn(jobs: Iterator[Job], output: BinaryIO, threads: int) -> None:
-    """Each worker writes its own result, so that an answer never waits for the next line to be read."""
-    failed = threading.Event()
-
-    def turns() -> Iterator[tuple[Job, threading.Event, threading.Event]]:
-        (before := threading.Event()).set()
-        for job in jobs:
-            yield job, before, (before := threading.Event())
-
-    def run(turn: tuple[Job, threading.Event, threading.Event]) -> None:
-        job, before, done = turn
-        try:
-            for pieces in grouped(job, len, _HELD_CHARACTERS):
-                before.wait()
-                if failed.is_set():
-                    break
-                output.write("".join(pieces).encode("utf-8", "backslashreplace"))
-                output.flush()
-        except BaseException:
-            before.wait()
-            failed.set()
-            raise
-        finally:
-            before.wait()
-            done.set()
-
-    for _ in in_order(run, turns(), threads):
-        pass

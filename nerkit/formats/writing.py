@@ -36,11 +36,16 @@ def conll_text(document: Document, task: Task = "entities", depth: int = 1, sche
     """A row for each token, with its extra columns and its tags, and a blank line after each sentence."""
     blocks = []
     for sentence in document.sentences:
-        tokens = sentence.tokens
-        if not "".join(tokens).isprintable():
+        tokens, letters = sentence.tokens, "".join(sentence.tokens)
+        if "\t" in letters or "\n" in letters or "\r" in letters:
             tokens = list(map(as_cell, tokens))
-        rows = zip(tokens, *sentence.columns, *tag_columns(sentence, task, depth, scheme), strict=True)
-        blocks += ["\n".join(map("\t".join, rows)), "\n\n"]
+        columns = [tokens, *sentence.columns, *tag_columns(sentence, task, depth, scheme)]
+        # Filling a template of separators, a column at a time, spares a join for each row.
+        row = ["\t"] * (2 * len(columns) - 1) + ["\n"]
+        cells = row * len(tokens)
+        for number, column in enumerate(columns):
+            cells[2 * number :: len(row)] = column
+        blocks += ["".join(cells), "\n"]
     return "".join(blocks)
 
 

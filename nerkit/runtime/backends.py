@@ -13,6 +13,7 @@ from nerkit.features.keys import Spellings
 from nerkit.model import Model
 from nerkit.runtime.decoder import Decoder
 from nerkit.runtime.engine import Engine
+from nerkit.runtime.threads import baton_passed
 from nerkit.text.tokenizer import Tokenizer
 
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
@@ -81,7 +82,8 @@ class TeacherBackend:
         self, documents: Sequence[Document], scores: bool, constrained: bool = False
     ) -> list[list[Span]]:
         """A teacher cannot tag around given spans, so those of its own that overlap them give way."""
-        found = self._teacher.find(documents, scores)
+        with baton_passed():
+            found = self._teacher.find(documents, scores)
         for spans, sentence in zip(found, sentences_of(documents), strict=True) if constrained else ():
             spans[:] = outside_in(sentence.spans + sentence.leaves_room_for(spans))
         return found

@@ -14,6 +14,7 @@ from nerkit.features.keys import Spellings
 from nerkit.features.spelling import characters
 from nerkit.grid import Grid
 from nerkit.model import Model
+from nerkit.runtime.threads import baton_passed
 
 _LANES = 192  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
 _WORDS_AT_ONCE = 512
@@ -50,7 +51,8 @@ class Engine:
             inputs |= {"words": words, "grid": np.append(batch.tokens, -1)[grid.tokens]}
         if self._remembers:
             inputs |= memory_inputs(keys[batch.tokens], batch.passages, batch.lengths)
-        return self._sentences(**inputs)
+        with baton_passed():
+            return self._sentences(**inputs)
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)

@@ -1,15 +1,22 @@
-"""Batches on several cores. ONNX Runtime and NumPy let go of the interpreter, so threads are enough."""
+"""Batches on several cores. The network runs without the interpreter, so threads are enough.
+
+Left alone, threads fall into step: they all queue for the interpreter, and then all leave it idle. So a
+worker holds a baton, and passes it on only to run the network or to wait. That keeps them out of step.
+"""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_USEFUL = 4  # beyond this, threads only wait for the interpreter
+_worker = threading.local()
 
 
 def default_threads() -> int:
@@ -22,11 +29,31 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int
     if threads == 1:
         yield from map(work, items)
         return
+    baton = threading.Lock()
+
+    def with_baton(item: Item) -> Result:
+        _worker.baton = baton
+        with baton:
+            return work(item)
+
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(with_baton, item))
             while pending and (pending[0].done() or len(pending) > 2 * threads):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def baton_passed() -> Iterator[None]:
+    """Let the other workers of `in_order` use the interpreter. In any other thread it does nothing."""
+    if not hasattr(_worker, "baton"):
+        yield
+        return
+    _worker.baton.release()
+    try:
+        yield
+    finally:
+        _worker.baton.acquire()

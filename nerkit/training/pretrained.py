@@ -1,6 +1,7 @@
 """What a new model takes from outside its corpus: word vectors, subword tables and word lists."""
 
 import math
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
@@ -79,7 +80,9 @@ def _subword_vectors(name: str, width: int) -> SubwordVectors:
     except SafetensorError as error:
         raise NerkitError(f"cannot read these weights: {error}", weights) from None
     table = Compressor(embeddings[:_PCA_SAMPLE], width)(embeddings)
-    deflated = np.frombuffer(zlib.compress(tokenizer.read_bytes()), np.uint8)
+    # Byte-level tokenizers, such as RoBERTa's, know a word by the space before it.
+    recipe = re.sub(rb'("add_prefix_space":\s*)false', rb"\1true", tokenizer.read_bytes())
+    deflated = np.frombuffer(zlib.compress(recipe), np.uint8)
     return SubwordVectors(deflated, np.vstack([table, np.zeros_like(table[:1])]))
 
 
