@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -102,14 +101,13 @@ def language_of(text: str) -> str:
 
 
 _loading = threading.Lock()
+_loaded: dict[str, ModelBackend] = {}
 
 
 def bundled_backend(name: str) -> ModelBackend:
     """Loaded when first needed, and once in a process."""
-    with _loading:
-        return _bundled_backend(name)
-
-
-@cache
-def _bundled_backend(name: str) -> ModelBackend:
-    return ModelBackend.load(bundled.FOLDERS[name])
+    if name not in _loaded:
+        with baton_passed(), _loading:
+            if name not in _loaded:
+                _loaded[name] = ModelBackend.load(bundled.FOLDERS[name])
+    return _loaded[name]

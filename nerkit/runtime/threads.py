@@ -48,12 +48,17 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int
 
 @contextmanager
 def baton_passed() -> Iterator[None]:
-    """Let the other workers of `in_order` use the interpreter. In any other thread it does nothing."""
-    if not hasattr(_worker, "baton"):
+    """Let the other workers of `in_order` use the interpreter. Without the baton it does nothing.
+
+    Leaving the block waits for the baton, so hold no lock across it: take the lock inside.
+    """
+    baton, _worker.baton = getattr(_worker, "baton", None), None
+    if baton is None:
         yield
         return
-    _worker.baton.release()
+    baton.release()
     try:
         yield
     finally:
-        _worker.baton.acquire()
+        baton.acquire()
+        _worker.baton = baton
