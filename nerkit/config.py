@@ -77,6 +77,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "learning_rate": 0.015,
         "dropout": 0.5,
         "input_dropout": 0.5,
+        "weight_dropout": 0.0,
         "feature_dropout": 0.0,
         "word_dropout": 1.0,
         "hide_vectors": 0.0,

@@ -11,7 +11,8 @@ from nerkit.formats.checks import check_data, common_task
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.output_folder import check_folder, write_folder
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.splits import PARTS, files_in, parse_shares, part_named, split_documents
+from nerkit.formats.split_names import files_in, part_named
+from nerkit.formats.splits import PARTS, parse_shares, split_documents
 from nerkit.formats.statistics import FileSummary, Report, Size
 from nerkit.schemes import LETTERS, OUTSIDE
 

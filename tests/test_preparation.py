@@ -9,7 +9,7 @@ from nerkit.errors import NerkitError
 from nerkit.formats import exports
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.splits import training_files
+from nerkit.formats.split_names import training_files
 from nerkit.preparation import preprocess
 
 IOB1 = "Dana I-PER\nReyes I-PER\nsaw O\nOslo I-LOC\nBergen B-LOC\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats.splits import files_in, part_named
+from nerkit.formats.split_names import files_in, part_named
 
 LEDGER = ".preprocess.sha256"  # as `sha256sum` writes it
 _FILE_SUFFIXES = (".conll", ".conllu", ".jsonl", ".json", ".txt", ".tsv", ".csv", ".gz")

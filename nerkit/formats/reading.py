@@ -21,8 +21,6 @@ from nerkit.formats.sources import row_batches, source_name
 from nerkit.formats.table import Table
 from nerkit.formats.tags import TagColumn, read_tags
 
-__all__ = ["ReadOptions", "read_corpus", "read_gold_and_predicted", "read_predictions"]
-
 _DEFAULTS = ReadOptions()
 _HEAD_LINES = 3000  # what the format and the dialect are judged by
 

@@ -13,6 +13,7 @@ from typing import cast
 from nerkit.errors import NerkitError
 
 BOM = "\ufeff"
+_OFFICE_SUFFIXES = {".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf"}
 _READ_SIZE = 120_000  # about one batch for the tagger
 
 
@@ -41,6 +42,8 @@ def text_chunks(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
         advice = "name the file's encoding with --encoding, such as cp1252, gb18030 or utf-16"
+        if Path(path).suffix.lower() in _OFFICE_SUFFIXES:
+            advice = "save it as CSV or as plain text first"
         raise NerkitError(f"this is not {encoding} text; {advice}", name, line) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise NerkitError(f"this is not a whole gzip file ({error})", name) from None

@@ -81,8 +81,7 @@ class TeacherBackend:
         self, documents: Sequence[Document], scores: bool, constrained: bool = False
     ) -> list[list[Span]]:
         """A teacher cannot tag around given spans, so those of its own that overlap them give way."""
-        with baton_passed():
-            found = self._teacher.find(documents, scores)
+        found = self._teacher.find(documents, scores)
         for spans, sentence in zip(found, sentences_of(documents), strict=True) if constrained else ():
             spans[:] = outside_in(sentence.spans + sentence.leaves_room_for(spans))
         return found

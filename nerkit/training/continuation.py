@@ -15,28 +15,35 @@ from nerkit.features.keys import Spellings
 from nerkit.model import Model
 from nerkit.network.modules import Network
 from nerkit.training.data import Data
+from nerkit.training.events import Listener
 from nerkit.training.setup import tagset_for
 
+SCRATCH = "scratch"
 _COVERED = 0.7  # the share of tokens that a bundled model must know
 
 
-def bundled_for(data: Data) -> Path | None:
-    """The bundled model that knows most of the data's words, if there is one."""
-    if data.extra_columns:
+def starting_model(name: str | Path | None, data: Data, tell: Listener) -> Model | None:
+    """The model that `--from` names. With no name it is the bundled one, if that knows the data's words."""
+    if name is None and not data.extra_columns:
+        language = "zh" if data.tokenizer.unit == "character" else "en"
+        if _knows(start := folder.load(bundled.FOLDERS[language]), data):
+            tell(f"Starting from the bundled model {language}; `--from scratch` starts from nothing.")
+            return start
+    tell(f"Starting from {name or SCRATCH}.")
+    if not name or name == SCRATCH:
         return None
-    path = bundled.FOLDERS["zh" if data.tokenizer.unit == "character" else "en"]
-    batch = Batch.of(replace(data, train=data.train[:2000]).in_unit(data.tokenizer.unit).train)
-    is_known, _ = folder.load(path).featurizer.coverage(Spellings(batch.words))
-    is_word = np.array([word.isalpha() for word in batch.words])[batch.tokens]
-    return path if is_known[batch.tokens][is_word].sum() > _COVERED * is_word.sum() else None
-
-
-def load_start(name: str | Path, data: Data) -> Model:
     start = folder.load(bundled.model_folder(name))
     if len(start.extra_columns) != len(data.extra_columns):
         found = f"this model reads {len(start.extra_columns)} extra columns"
         raise NerkitError(f"{found}; give as many with --extra-column, or use --from scratch", name)
     return start
+
+
+def _knows(model: Model, data: Data) -> bool:
+    batch = Batch.of(replace(data, train=data.train[:2000]).in_unit(data.tokenizer.unit).train)
+    is_known, _ = model.featurizer.coverage(Spellings(batch.words))
+    is_word = np.array([word.isalpha() for word in batch.words])[batch.tokens]
+    return bool(is_known[batch.tokens][is_word].sum() > _COVERED * is_word.sum())
 
 
 def continued(start: Model, data: Data, settings: Settings, keep_labels: bool) -> Model:

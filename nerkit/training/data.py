@@ -10,8 +10,10 @@ from nerkit.documents import Corpus, Document, Sentence, Task, layers, sentences
 from nerkit.errors import NerkitError
 from nerkit.features.characters import by_character
 from nerkit.formats.checks import check_data, common_task
-from nerkit.formats.reading import ReadOptions, read_corpus
-from nerkit.formats.splits import split_documents, training_files
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus
+from nerkit.formats.split_names import training_files
+from nerkit.formats.splits import split_documents
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.events import Listener, Problems
 

@@ -8,10 +8,10 @@ import torch
 
 from nerkit.config import NETWORK_SETTINGS, Settings, choices
 from nerkit.errors import NerkitError
-from nerkit.formats.reading import ReadOptions
+from nerkit.formats.options import ReadOptions
 from nerkit.network.modules import Network
 from nerkit.training.calibration import calibrated
-from nerkit.training.continuation import bundled_for, continued, inherit, load_start
+from nerkit.training.continuation import SCRATCH, continued, inherit, starting_model
 from nerkit.training.data import read_data
 from nerkit.training.defaults import Origin, suited
 from nerkit.training.events import Listener
@@ -23,7 +23,6 @@ from nerkit.training.setup import new_model, with_vocabulary
 from nerkit.training.store import Store
 
 Paths = str | Path | Sequence[str | Path]
-SCRATCH = "scratch"
 _DEFAULTS = ReadOptions()
 
 
@@ -56,12 +55,7 @@ def train(
         start, sorted(NETWORK_SETTINGS & chosen.keys()) + [name for name in outside if outside[name]]
     )
     data = read_data(_listed(files), dev, options, recipe.seed, tell)
-    if start is None and (start := bundled_for(data)):
-        tell(f"Starting from the bundled model {start.name}; `--from scratch` starts from nothing.")
-    else:
-        tell(f"Starting from {start or SCRATCH}.")
-
-    base = None if not start or start == SCRATCH else load_start(start, data)
+    base = starting_model(start, data, tell)
     if keep_labels and not (base and base.task == data.task == "entities"):
         raise NerkitError("--keep-labels needs a model of entities to start from; name one with --from")
     data = data.in_unit((base or data).tokenizer.unit)

@@ -68,12 +68,11 @@ def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
         context_keys.append(featurizer.context(batch)[0].ravel())
     least = model.settings.min_count
     # A bigram or a match that is seen once, and so by two characters, is not worth a row.
-    for keys, least in [(word_keys, least), (context_keys, max(least, 3))]:  # noqa: B020
+    for keys, needed in [(word_keys, least), (context_keys, max(least, 3))]:
         distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-        featurizer = replace(featurizer, vocabulary=featurizer.vocabulary.grown(distinct[counts >= least]))
+        featurizer = replace(featurizer, vocabulary=featurizer.vocabulary.grown(distinct[counts >= needed]))
     rows = featurizer.vocabulary[np.concatenate(word_keys + context_keys)]
     uses = np.bincount(rows, minlength=len(featurizer.vocabulary) + 1).astype(float)
-    uses[1 : len(model.featurizer.vocabulary) + 1] += (
-        model.settings.word_dropout
-    )  # inherited rows are not rare
+    inherited = slice(1, len(model.featurizer.vocabulary) + 1)
+    uses[inherited] += model.settings.word_dropout  # those rows are not rare
     return replace(model, featurizer=featurizer), uses

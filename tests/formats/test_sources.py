@@ -42,6 +42,7 @@ def test_a_pipe_gives_each_line_as_it_comes(monkeypatch):
     [
         (b"a\nb\nTroms\xf8\n", "a.txt", "utf-8", r"a\.txt:3: .*--encoding"),
         ("王".encode()[:2], "a.txt", "utf-8", r"a\.txt:1: .*--encoding"),
+        (b"PK\x03\x04\xff", "a.xlsx", "utf-8", "save it as CSV"),
         (b"a", "a.txt", "klingon", "unknown encoding"),
         (b"a", "a.txt", "base64", "unknown encoding"),
         (b"plain", "a.gz", "utf-8", r"a\.gz: .*gzip"),

@@ -3,7 +3,8 @@ import pytest
 from nerkit.documents import Document, Entity, Sentence, sentences_of
 from nerkit.errors import NerkitError
 from nerkit.formats.placement import annotate
-from nerkit.formats.splits import parse_shares, part_named, split_documents, training_files
+from nerkit.formats.split_names import part_named, training_files
+from nerkit.formats.splits import parse_shares, split_documents
 from nerkit.text.tokenizer import Tokenizer
 
 
