@@ -8,7 +8,6 @@ over a command's processes, so pages that they share count more than once.
 """
 
 import argparse
-import json
 import os
 import sys
 import tempfile
@@ -24,6 +23,12 @@ from timing import Command, Run, first_answer, on_one_core, run
 from workloads import count_tokens, write_lines
 
 import nerkit
+from nerkit import folder
+from nerkit.formats.reading import read_corpus
+from nerkit.network.export import network_of
+from nerkit.network.feed import Feeder
+from nerkit.runtime.decoder import Decoder
+from nerkit.training.loop import dev_score
 
 NERKIT = Path(sys.executable).with_name("nerkit")
 PEERS = Path(__file__).with_name("peers")
@@ -53,14 +58,14 @@ def rate(tokens: int, measured: Run) -> str:
 class Bench:
     """The inputs, commands and measurements that rows share. Each is made when a row first needs it."""
 
-    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+    def __init__(self, options: argparse.Namespace, work: Path) -> None:
         self.options = options
-        self.folder = folder
-        self.output = folder / "output.txt"
+        self.folder = work
+        self.output = work / "output.txt"
         self.conll2003 = options.corpora / "conll2003"
         self.articles = options.corpora / "raw/wikipedia-en.jsonl.gz"
         self.lines = list(workloads.up_to(workloads.paragraphs(self.articles), self.scaled(WORDS)))
-        self.text = write_lines(folder / "text.txt", self.lines)
+        self.text = write_lines(work / "text.txt", self.lines)
         self.nerkit = [NERKIT, "tag", "--model", options.model]
         self.bert = [NERKIT, "tag", "--model", f"hf:{BERT}"]
 
@@ -222,23 +227,27 @@ def training(bench: Bench) -> Iterator[Row]:
     vectors = [word for name in bench.options.vectors for word in ("--vectors", name)]
     command = [NERKIT, "train", train, "--dev", dev, "--from", "scratch", "--epochs", "2", "-o", model]
     megabytes = run([*command, *vectors], bench.text, bench.output).megabytes
-    history = nerkit.load(model).history
-    ours, sentences = history[-1]["seconds"], bench.scaled(PAPER_SENTENCES)
+    ours, sentences = nerkit.load(model).history[-1]["seconds"], bench.scaled(PAPER_SENTENCES)
     recipe = peer("paper_recipe", train, sentences)
     theirs = min(float(bench.printed(command, bench.text)) for command in (recipe, on_one_core(recipe)))
     name = f"the paper's recipe on pytorch-crf, timed on {sentences:,} sentences: {theirs:.1f} s"
     yield "A training epoch on CoNLL-2003", f"{ours:.1f} s, {megabytes:.0f} MB", name, f"{theirs / ours:.1f}x"
 
-    exact = 100 * max(epoch["dev"] for epoch in history)
-    quick = (
-        100 * json.loads(bench.printed([NERKIT, "eval", dev, "--model", model, "--json"], bench.text))["f1"]
-    )
+    exact = 100 * f1_in_torch(model, dev)
+    quick = 100 * nerkit.evaluate(dev, model).f1
     yield (
         "That model's dev F1 as `tag` runs it",
         f"{quick:.2f}",
         f"torch: {exact:.2f}",
         f"{quick - exact:+.2f}",
     )
+
+
+def f1_in_torch(path: Path, gold: Path) -> float:
+    model = folder.load(path)
+    network = network_of(model).eval().requires_grad_(False)
+    decoder = Decoder(model, lambda batch: network(Feeder(model.featurizer, batch)[:]).numpy())
+    return dev_score(decoder, read_corpus(gold).documents)
 
 
 def accuracy(bench: Bench) -> Iterator[Row]:
@@ -295,8 +304,8 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     print("| Measure | nerkit | Compared with | Ratio |\n|---|--:|---|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options, Path(folder))
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(options, Path(work))
         for group in GROUPS:
             if group.__name__ in options.only:
                 for row in group(bench):

@@ -58,7 +58,10 @@ def words_as_spans(path: Path, part: str, folder: Path) -> Path:
 
 SPACY, BERT = "spacy-en.bin", "hf:google-bert/bert-base-cased"
 ENGLISH = {"vectors": (SPACY, BERT)}
-CHINESE = {"vectors": ("spacy-zh.bin", "hf:google-bert/bert-base-chinese"), "lexicon": ("jieba.txt",)}
+CHINESE = {
+    "vectors": ("hf:google-bert/bert-base-chinese", "spacy-zh.bin", "encoded-zh.bin"),
+    "lexicon": ("jieba.txt",),
+}
 DOMAINS = [f"crossner-{domain}" for domain in CROSSNER]
 PLAIN = ["conll2003", "resume-zh", "weibo-zh", "msra-zh", "wnut17", "ncbi-disease", *DOMAINS]
 PLAIN += ["uner-en", "uner-zh", "sec-filings", "btc"]

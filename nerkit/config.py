@@ -35,6 +35,7 @@ class Settings:
     epochs: int = _setting(40, "Passes over the data", 1, 100_000)
     batch_tokens: int = _setting(700, "Tokens in a batch", 1, 10**6)
     sgd: bool = _setting(False, "Use SGD with momentum in place of AdamW")
+    muon: bool = _setting(False, "Use Muon in place of AdamW for the LSTM and the projections")
     learning_rate: float = _setting(4e-3, "The peak learning rate", 0, 1e9)
     weight_decay: float = _setting(0.05, "AdamW's weight decay")
     dropout: float = _setting(0.35, "Dropout after the LSTM", 0, 0.95)
@@ -44,6 +45,7 @@ class Settings:
     word_dropout: float = _setting(3.0, "A word seen this often is hidden half of the time", 0, 10**6)
     hide_vectors: float = _setting(0.1, "Share of words whose pretrained vector is hidden")
     side_loss: float = _setting(3.0, "Weight of predicting each word's vector from its context", 0, 100)
+    token_loss: float = _setting(0.0, "Weight of a smoothed loss on each token's own tag", 0, 100)
     recase: float = _setting(0.03, "Share of sentences shown in upper or lower case")
     swap: float = _setting(0.4, "Share of names swapped for another with the same label")
     seed: int = _setting(1, "The seed of all randomness", 0, 2**32 - 1)
@@ -74,6 +76,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "epochs": 50,
         "batch_tokens": 145,  # ten sentences of CoNLL-2003
         "sgd": True,
+        "muon": False,
         "learning_rate": 0.015,
         "dropout": 0.5,
         "input_dropout": 0.5,
@@ -82,6 +85,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "word_dropout": 1.0,
         "hide_vectors": 0.0,
         "side_loss": 0.0,
+        "token_loss": 0.0,
         "recase": 0.0,
         "swap": 0.0,
     }

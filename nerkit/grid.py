@@ -50,6 +50,9 @@ class Grid:
 
 def _pack(starts: Array, lengths: Array, max_lanes: int, multiple: int = 1) -> tuple[Array, Array]:
     """Give each run of tokens, longest first, to the lane that is shortest so far."""
+    if len(lengths) == multiple == 1:  # a lone sentence is common, and its caller is waiting
+        positions = np.arange(lengths[0])
+        return np.concatenate([[-1], starts + positions, [-1]])[:, None], positions + 1
     sizes = lengths + 1
     lanes = min(int(sizes.sum() // sizes.max()), max_lanes)
     lanes = lanes // multiple * multiple or lanes

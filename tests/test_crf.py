@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from nerkit.crf import EDGE, Lattice
-from nerkit.network.loss import negative_log_likelihood
+from nerkit.network.loss import negative_log_likelihood, token_loss
 from nerkit.tagset import TagSet
 
 TAGS = TagSet(["A"])
@@ -91,3 +91,11 @@ def test_the_loss_and_its_gradient_are_those_of_enumeration(seed, scale, fully_k
     assert loss.item() == pytest.approx(expected.item(), abs=1e-7)
     for found, wanted in zip(ours, theirs, strict=True):
         assert found.grad.numpy() == pytest.approx(wanted.grad.numpy(), abs=1e-7)
+
+
+def test_the_token_loss_is_smoothed_cross_entropy_where_the_tags_are_known():
+    emissions, tags = torch.randn(6, 2 * len(TAGS)), np.array([0, 4, 1, 2, 3, 0])
+    expected = torch.nn.functional.cross_entropy(
+        emissions[:, : len(TAGS)], torch.tensor(tags), reduction="sum", label_smoothing=0.05
+    )
+    assert token_loss(emissions, TAGS.agreeing_with(tags)[None]) == pytest.approx(expected)

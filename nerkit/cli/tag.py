@@ -65,6 +65,7 @@ def command(
     tagger = load(model, rules or (), min_score, threads, encoding)
     # Tagging makes many small objects and no cycles, so looking for cycles often is wasted time.
     gc.set_threshold(200_000)
+    gc.freeze()
     tag(
         tagger,
         files or ["-"],

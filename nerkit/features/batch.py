@@ -1,8 +1,9 @@
 """Documents flattened into the arrays that the network and the CRF work on."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -25,14 +26,12 @@ class Batch:
         groups = [passage for document in documents for passage in passages(document.sentences)]
         sentences = list(chain.from_iterable(groups))
         tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-        # One pass gives each token the position of its first use, and those are then renumbered.
-        first_use: dict[str, int] = {}
-        firsts = np.fromiter(map(first_use.setdefault, tokens, range(len(tokens))), np.intp, len(tokens))
-        numbers = (firsts == np.arange(len(tokens))).cumsum() - 1
+        number_of: dict[str, int] = defaultdict(count().__next__)
+        numbers = np.fromiter(map(number_of.__getitem__, tokens), np.intp, len(tokens))
         columns = zip(*(sentence.columns for sentence in sentences), strict=False)
         return cls(
-            list(first_use),
-            numbers[firsts],
+            list(number_of),
+            numbers,
             np.array([len(sentence.tokens) for sentence in sentences], int),
             np.arange(len(groups)).repeat([len(group) for group in groups]),
             [list(chain.from_iterable(column)) for column in columns],

@@ -11,6 +11,8 @@ from nerkit.arrays import Array
 from nerkit.crf import Lattice
 from nerkit.tagset import TagSet
 
+_SMOOTHING = 0.05
+
 
 class CRF(nn.Module):
     """One chain for each depth of nesting. With `learn` off it has no transitions, and so is a softmax."""
@@ -37,6 +39,17 @@ class CRF(nn.Module):
                 scores = scores + self.nesting[depth - 1][torch.from_numpy(tags[depth - 1])]
             loss = loss + negative_log_likelihood(scores, transitions[depth], lengths, possible, known[depth])
         return loss
+
+
+def token_loss(emissions: Tensor, known: Array) -> Tensor:
+    """The summed, smoothed cross-entropy of the outermost tags, each judged without its neighbours.
+
+    The CRF alone lets transitions do the emissions' work, and on little data it grows too sure of itself.
+    """
+    allowed = torch.from_numpy(known[0]).to(emissions.device)
+    chances = emissions[:, : allowed.shape[1]].log_softmax(dim=1)
+    right = chances.masked_fill(~allowed, -torch.inf).logsumexp(dim=1)
+    return -right.lerp(chances.mean(dim=1), _SMOOTHING).sum()
 
 
 class _NegativeLogLikelihood(torch.autograd.Function):

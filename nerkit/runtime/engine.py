@@ -17,6 +17,7 @@ from nerkit.model import Model
 from nerkit.runtime.threads import baton_passed
 
 _LANES = 192  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
+_FEW_TOKENS = 200
 _WORDS_AT_ONCE = 512
 _CACHED_WORDS = 100_000
 _LONGEST_CACHED = 64
@@ -30,6 +31,7 @@ class Engine:
         self._remembers = model.settings.memory
         self._table = model.weights["table.weight"].astype(np.float32)
         self._words, self._sentences = _Graph(model.graphs["words"]), _Graph(model.graphs["sentences"])
+        self._few_sentences = _Graph(model.graphs["sentences"], plans_memory=True)
         self._cache = _WordCache(model.weights["lstm.weight_ih_l0"].shape[1] - 1)
 
     def __call__(self, batch: Batch) -> Array:
@@ -52,7 +54,7 @@ class Engine:
         if self._remembers:
             inputs |= memory_inputs(keys[batch.tokens], batch.passages, batch.lengths)
         with baton_passed():
-            return self._sentences(**inputs)
+            return (self._sentences if len(batch.tokens) > _FEW_TOKENS else self._few_sentences)(**inputs)
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)
@@ -60,11 +62,13 @@ class Engine:
 
 
 class _Graph:
-    def __init__(self, content: bytes) -> None:
+    """Planning memory saves a fifth of a short run. A plan is kept for each shape, so it suits only those."""
+
+    def __init__(self, content: bytes, plans_memory: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        options.enable_mem_pattern = False  # no two batches have the same shape
+        options.enable_mem_pattern = plans_memory
         # A graph may name files to read weights from. Under a path that is no folder, there are none.
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", str(Path(__file__))

@@ -13,35 +13,34 @@ from nerkit.training.data import Data
 Origin = Literal["scratch", "model", "frozen"]  # "frozen" is a model of which only new labels learn
 
 _USUAL_TOKENS = 200_000  # the size that the declared defaults suit
-_SMALL, _LARGE = 32_000, 800_000
+_SMALL, _MEDIUM, _LARGE = 32_000, 160_000, 800_000
 _DENSE = 0.7  # spans that cover more of the text are chunks, segments or parts of speech, and not names
+_NOISE = ("dropout", "input_dropout", "feature_dropout", "hide_vectors", "swap", "weight_decay")
 
 
 def suited(model: Model, data: Data, origin: Origin, on_gpu: bool, chosen: Collection[str]) -> Model:
     """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
-    values = asdict(Settings())
-    in_spans = (
-        sum(span.end - span.start for sentence in data.sentences for span in sentence.spans) / data.tokens
-    )
+    usual = asdict(Settings())
+    values = dict(usual)
+    names = [sentence.tokens[span.start : span.end] for sentence in data.sentences for span in sentence.spans]
+    in_spans = sum(map(len, names)) / data.tokens
     _for_size(values, data.tokens, on_gpu)
     _for_features(values, model, in_spans)
-    by_character, has_vectors = model.featurizer.by_character, bool(model.featurizer.vectors)
-    if origin != "scratch":  # there is less to learn, and much to keep
+    if in_spans <= _DENSE and not model.featurizer.by_character:
+        # Where people often write names without capitals, case is a cue that the model must not lean on.
+        uncased = sum("".join(name).islower() for name in names) / len(names)
+        values["recase"] = round(float(np.clip(uncased, values["recase"], 0.2)), 2)
+    if origin == "scratch":
+        _from_scratch(values, model, data.tokens, in_spans)
+    else:  # there is less to learn, and much to keep
         values["epochs"] = min(values["epochs"], 30)
         values |= {"learning_rate": 1.2e-2 if origin == "frozen" else 3e-3, "weight_decay": 0.0}
-    elif by_character and data.tokens > _LARGE:
-        values |= {"input_width": 192, "hidden": 192}
-    elif not by_character and has_vectors and data.tokens > 162_000 and in_spans <= _DENSE:
-        # There are enough names to repay a longer run.
-        values |= {name: round(1.5 * values[name]) for name in ("epochs", "batch_tokens")}
-        values["weight_dropout"] = 0.2
     if in_spans > _DENSE and data.tokens > 100_000:  # every token teaches something
         values["epochs"] = min(values["epochs"], 15)
-    if data.tokens > _LARGE:  # this much data is in more danger of being underfitted
-        for name in ("dropout", "input_dropout", "feature_dropout", "hide_vectors", "swap", "weight_decay"):
-            values[name] /= 2
+    if data.tokens > _LARGE:  # this much data is in more danger of being underfitted, most in a short run
+        share = 0.75 if values["epochs"] > 20 else 0.5
+        values |= {name: round(share * values[name], 4) for name in _NOISE}
         values["side_loss"] /= 10
-    usual = asdict(Settings())
     changed = {name: value for name, value in values.items() if value != usual[name] and name not in chosen}
     return replace(model, settings=replace(model.settings, **changed))
 
@@ -71,3 +70,17 @@ def _for_features(values: dict[str, Any], model: Model, in_spans: float) -> None
         values["feature_dropout"] /= 3  # there is less to spare
     if in_spans > _DENSE:
         values["swap"] = 0.0
+
+
+def _from_scratch(values: dict[str, Any], model: Model, tokens: int, in_spans: float) -> None:
+    by_character, has_vectors = model.featurizer.by_character, bool(model.featurizer.vectors)
+    if by_character and tokens > _LARGE:
+        values |= {"input_width": 192, "hidden": 192}
+    if not has_vectors:  # with nothing known beforehand, each example has more to teach
+        values |= {"muon": tokens < _SMALL, "token_loss": float(tokens < _MEDIUM)}
+    # With vectors, enough names repay a longer run.
+    elif by_character and tokens > _LARGE:
+        values["epochs"] *= 2
+    elif not by_character and tokens > _MEDIUM and in_spans <= _DENSE:
+        values |= {name: round(1.5 * values[name]) for name in ("epochs", "batch_tokens")}
+        values["weight_dropout"] = 0.2

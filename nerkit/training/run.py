@@ -10,13 +10,14 @@ from nerkit.config import NETWORK_SETTINGS, Settings, choices
 from nerkit.errors import NerkitError
 from nerkit.formats.options import ReadOptions
 from nerkit.network.modules import Network
-from nerkit.training.calibration import calibrated
+from nerkit.training.calibration import balanced, calibrated
 from nerkit.training.continuation import SCRATCH, continued, inherit, starting_model
 from nerkit.training.data import read_data
 from nerkit.training.defaults import Origin, suited
+from nerkit.training.devices import choose_device, reproducible
 from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
-from nerkit.training.learner import Learner, choose_device, reproducible
+from nerkit.training.learner import Learner
 from nerkit.training.loop import fit
 from nerkit.training.retention import movement, protect, with_old_labels
 from nerkit.training.setup import new_model, with_vocabulary
@@ -80,12 +81,16 @@ def train(
             protect(network, model, base)
         learner = Learner(model, network, processor, data.tokens / len(data.sentences))
         best = fit(model, learner, Examples(data.train, model, counts), data, store, tell)
+    kept = max(reversed(best.history), key=lambda epoch: epoch["dev"])
+    score = kept["dev"]
+    if model.task == "entities" and not keep_labels:  # a bonus would move the old labels' entities
+        best, score = balanced(best, data.dev)
+        tell(f"With precision and recall balanced, dev F1 is {100 * score:.2f}.")
     store.finish(calibrated(best, data.dev))
     if base and keep_labels:
         tell(movement(base, best, data))
-    kept = max(reversed(best.history), key=lambda epoch: epoch["dev"])
     tell(f"Saved the model of epoch {kept['epoch']:.0f} in {output}.")
-    return kept["dev"]
+    return score
 
 
 def _start(start: str | Path | None, shaping: list[str]) -> str | Path | None:

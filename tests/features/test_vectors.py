@@ -22,7 +22,7 @@ def test_a_word_has_the_pieces_that_its_tokenizer_gives(lowercase, added):
     table = 8 * np.eye(splitter.get_vocab_size() + 1, dtype=np.int8)
     vectors = SubwordVectors(np.frombuffer(zlib.compress(splitter.to_str().encode()), np.uint8), table)
     rng = random.Random(0)
-    words = ["".join([*rng.choices("aabbAé1-?", k=rng.randrange(5)), "b"]) for _ in range(300)]
+    words = ["".join([*rng.choices("aabbAé1-?.'", k=rng.randrange(5)), "b"]) for _ in range(300)]
     for word, vector in zip(words, vectors(Spellings(words)), strict=True):
         rows = table[splitter.encode(word).ids] / 8
         assert vector == pytest.approx(np.concatenate([rows[0], rows[-1], rows.mean(axis=0)]))

@@ -17,7 +17,7 @@ from nerkit.formats.offsets import with_text
 from nerkit.formats.placement import annotate
 from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 from nerkit.formats.streams import column_batches, record_batches
-from nerkit.formats.writing import tag_columns
+from nerkit.formats.writing import conll_text, tag_columns
 from nerkit.text.tokenizer import Tokenizer
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
@@ -214,3 +214,13 @@ def test_a_damaged_file_gives_sound_documents_or_a_nerkit_error(saved, read, sam
                     assert one.tokens and all(one.tokens)
                     assert all(0 <= span.start < span.end <= len(one.tokens) for span in one.spans)
                 assert len(list(jsonl_file(documents))) == len(documents)
+
+
+def test_plain_rows_hold_the_tags_of_the_outermost_spans():
+    rng = random.Random(0)
+    for _ in range(300):
+        tokens = [f"w{place}" for place in range(rng.randint(1, 7))]
+        edges = (sorted(rng.sample(range(len(tokens) + 1), 2)) for _ in range(rng.randrange(4)))
+        sentence = Sentence(tokens, outside_in(Span(*pair, rng.choice("AB")) for pair in edges))
+        rows = zip(tokens, *tag_columns(sentence, "entities"), strict=True)
+        assert conll_text(Document([sentence])) == "".join(f"{a}\t{b}\n" for a, b in rows) + "\n"
