@@ -31,8 +31,8 @@ def balanced(model: Model, dev: Sequence[Document]) -> tuple[Model, float]:
             found[number] += len(verdicts)
     gold = sum(len(sentence.spans) for sentence in sentences_of(dev))
     scores = 2 * right / (found + gold)
-    # Each unit of bonus must be worth two entities, so that a small dev set's luck does not decide.
-    best = (scores - 2 * np.abs(_BONUSES) / gold).argmax()
+    luck = (2 + gold**0.5 / 10) / gold  # about what a unit of bonus can gain by chance
+    best = (scores - luck * np.abs(_BONUSES)).argmax()
     return candidates[best], float(scores[best])
 
 

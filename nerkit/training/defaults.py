@@ -22,14 +22,10 @@ def suited(model: Model, data: Data, origin: Origin, on_gpu: bool, chosen: Colle
     """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
     usual = asdict(Settings())
     values = dict(usual)
-    names = [sentence.tokens[span.start : span.end] for sentence in data.sentences for span in sentence.spans]
-    in_spans = sum(map(len, names)) / data.tokens
+    sizes = (span.end - span.start for sentence in data.sentences for span in sentence.spans)
+    in_spans = sum(sizes) / data.tokens
     _for_size(values, data.tokens, on_gpu)
     _for_features(values, model, in_spans)
-    if in_spans <= _DENSE and not model.featurizer.by_character:
-        # Where people often write names without capitals, case is a cue that the model must not lean on.
-        uncased = sum("".join(name).islower() for name in names) / len(names)
-        values["recase"] = round(float(np.clip(uncased, values["recase"], 0.2)), 2)
     if origin == "scratch":
         _from_scratch(values, model, data.tokens, in_spans)
     else:  # there is less to learn, and much to keep

@@ -10,8 +10,8 @@ from nerkit.training.defaults import suited
 from nerkit.training.setup import new_model
 
 
-def settings_for(tokens, word="A", **chosen):
-    documents = [Document([Sentence([word] * 100, [Span(0, 10, "X")])])] * (tokens // 100)
+def settings_for(tokens, **chosen):
+    documents = [Document([Sentence(["a"] * 100, [Span(0, 10, "X")])])] * (tokens // 100)
     data = Data(documents, documents, "entities", Tokenizer())
     model = new_model(replace(data, train=documents[:1]), Settings(**chosen), [], [], "utf-8", print)
     return suited(model, data, "scratch", False, chosen).settings
@@ -28,11 +28,6 @@ def test_what_the_user_chose_stays_even_if_it_is_the_declared_default():
     assert settings_for(2000, epochs=Settings().epochs).epochs == Settings().epochs
 
 
-@pytest.mark.parametrize(("name", "recase"), [("Oslo", Settings().recase), ("oslo", 0.2)])
-def test_case_is_varied_more_where_names_lack_capitals(name, recase):
-    assert settings_for(2000, name).recase == recase
-
-
 def test_the_papers_recipe_takes_on_no_default_that_it_lacks():
-    settings = settings_for(2000, "oslo", **PRESETS["paper"])
+    settings = settings_for(2000, **PRESETS["paper"])
     assert not (settings.muon or settings.token_loss or settings.recase or settings.weight_dropout)
