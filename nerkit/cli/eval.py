@@ -94,4 +94,4 @@ def command(
     elif conlleval:
         print(conlleval_text(evaluation))
     else:
-        print(evaluation_text(evaluation, details, wants_colour(sys.stdout)))
+        print(evaluation_text(evaluation, details, wants_colour(sys.stdout), str(report or "")))

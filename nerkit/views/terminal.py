@@ -17,9 +17,16 @@ _MATRIX_LABELS = 10
 _MISTAKES_SHOWN = 10
 
 
-def evaluation_text(evaluation: Evaluation, details: bool = False, colour: bool = False) -> str:
+def evaluation_text(
+    evaluation: Evaluation, details: bool = False, colour: bool = False, report: str = ""
+) -> str:
+    """`report` names the page that was written, if one was."""
     screen = _Screen(evaluation, colour)
-    blocks = [*screen.overview(details), *(screen.details() if details else ()), screen.remarks(details)]
+    blocks = [
+        *screen.overview(details),
+        *(screen.details() if details else ()),
+        screen.remarks(details, report),
+    ]
     return "\n\n".join(filter(None, map("\n".join, blocks)))
 
 
@@ -59,9 +66,11 @@ class _Screen:
         if suspects := [(f"{mistake.score:.2f}", mistake) for mistake in evaluation.suspects]:
             yield self.places("Likely labelling errors, by the model's confidence", suspects)
 
-    def remarks(self, details: bool) -> list[str]:
+    def remarks(self, details: bool, report: str) -> list[str]:
         remarks = list(summary.remarks(self.evaluation))
-        if self.evaluation.mistakes and not details:
+        if report:
+            remarks.append(f"The full report is in {report}.")
+        elif self.evaluation.mistakes and not details:
             remarks.append("To see the mistakes, add --details or --report FILE.html.")
         return [self.say(remark, _FAINT) for remark in remarks]
 

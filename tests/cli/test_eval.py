@@ -29,6 +29,7 @@ def test_json_has_the_scores_and_the_counts_of_mistakes_and_warnings_stay_out_of
 def test_scoring_a_file_is_plain_in_a_pipe_and_imports_nothing_heavy(tmp_path):
     done = run_eval("--report", tmp_path / "report.html", python_options=["-X", "importtime"])
     assert done.stdout.splitlines()[1] == "F1 40.00"
+    assert done.stdout.splitlines()[-1] == f"The full report is in {tmp_path / 'report.html'}."
     assert (tmp_path / "report.html").read_text("utf-8").startswith("<!doctype html>")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
