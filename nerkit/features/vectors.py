@@ -3,7 +3,6 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -79,28 +78,16 @@ class SubwordVectors:
         splitter.no_padding()
         return splitter
 
-    @cached_property
-    def _bare_model(self) -> Any:
-        """The splitter's model, if words of ASCII letters and digits reach it unchanged, as in BERT's."""
-        splitter = self._splitter
-        steps = type(splitter.normalizer).__name__, type(splitter.pre_tokenizer).__name__
-        added = [token.content for token in splitter.get_added_tokens_decoder().values()]
-        is_cased_bert = steps == ("BertNormalizer", "BertPreTokenizer") and not splitter.normalizer.lowercase
-        return splitter.model if is_cased_bert and not any(map(str.isalnum, added)) else None
-
-    def _split(self, word: str) -> list[int]:
-        word = word[:48]
-        # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
-        if len(word) > 3 and word.isupper():
-            word = word.title()
-        if word.isascii() and word.isalnum() and self._bare_model is not None:  # this is five times faster
-            return [piece.id for piece in self._bare_model.tokenize(word)]
-        return self._splitter.encode(word.encode(errors="replace").decode(), add_special_tokens=False).ids
-
     def _pieces(self, words: Spellings) -> tuple[Array, Array]:
         """The pieces of all words, end to end, and how many each word has."""
-        pieces = list(map(self._split, words.words))
-        return np.fromiter(chain.from_iterable(pieces), int), np.fromiter(map(len, pieces), int)
+        # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
+        plain = [word[:48].encode(errors="replace").decode() for word in words.words]
+        plain = [word.title() if len(word) > 3 and word.isupper() else word for word in plain]
+        # Unlike `encode`, this lets other threads run meanwhile.
+        (encoding,) = self._splitter.encode_batch([plain], is_pretokenized=True, add_special_tokens=False)
+        return np.array(encoding.ids, int), np.bincount(
+            np.array(encoding.word_ids, int), minlength=len(plain)
+        )
 
     def covers(self, words: Spellings) -> Array:
         """Every word has a vector, but only a word of one piece has its own."""
