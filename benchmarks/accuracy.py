@@ -2,7 +2,8 @@
 
     python benchmarks/accuracy.py TABLE CORPORA VECTORS WORK [--only ROW ...] [--seeds 1 2 3] [--device D]
 
-VECTORS holds spacy-en.bin and spacy-zh.bin (see spacy_vectors.py), and jieba's dictionary as jieba.txt.
+VECTORS holds spacy-en.bin and spacy-zh.bin (see spacy_vectors.py), jieba's dictionary as jieba.txt, and
+encoded-zh.bin (see encoded_vectors.py).
 Models and scores stay in WORK, so a run that was cut off goes on, and two can share the rows.
 """
 
