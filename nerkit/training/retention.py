@@ -46,6 +46,15 @@ def with_old_labels(data: Data, start: Model) -> Data:
     return replace(data, train=completed(data.train) + rehearsed, dev=completed(data.dev))
 
 
+def can_freeze(start: Model, model: Model) -> bool:
+    """Whether output weights alone can learn what is new. If not, the whole network trains as usual.
+
+    They cannot learn a new depth, nor tell words apart once the token loss has made all O's look alike.
+    """
+    adds_labels = len(model.tagset) > len(start.tagset) and model.layers == start.layers
+    return adds_labels and not start.settings.token_loss
+
+
 def protect(network: Network, model: Model, start: Model) -> None:
     """Let only the new tags' own weights learn. The old tags then score exactly as they did."""
     new_part = ~np.isin(model.tagset.parts()[0], start.tagset.parts()[0])

@@ -19,7 +19,7 @@ from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner
 from nerkit.training.loop import fit
-from nerkit.training.retention import movement, protect, with_old_labels
+from nerkit.training.retention import can_freeze, movement, protect, with_old_labels
 from nerkit.training.setup import new_model, with_vocabulary
 from nerkit.training.store import Store
 
@@ -65,10 +65,7 @@ def train(
         model = continued(base, data, recipe, keep_labels)
     else:
         model = new_model(data, recipe, outside["vectors"], outside["lexicon"], options.encoding, tell)
-    # With nothing new to add, or a new depth to learn, the whole network trains as usual.
-    frozen = bool(
-        base and keep_labels and len(model.tagset) > len(base.tagset) and model.layers == base.layers
-    )
+    frozen = bool(base and keep_labels and can_freeze(base, model))
     origin: Origin = "frozen" if frozen else "model" if base else "scratch"
     model, counts = with_vocabulary(suited(model, data, origin, processor.type != "cpu", chosen), data)
 

@@ -120,7 +120,9 @@ def test_parts_of_speech_give_each_token_one_label(conll, tmp_path, line):
 
 def test_an_extra_column_can_decide_the_tag(conll, tmp_path):
     path = conll(*["dogs/-/B-A0 chase/Y/O cats/-/O hiss/-/O", "dogs/-/O chase/-/O cats/-/B-A0 hiss/Y/O"] * 20)
-    nerkit.train(path, tmp_path / "m", path, options=ReadOptions(extra_columns=(2,)), **SMALL)
+    nerkit.train(
+        path, tmp_path / "m", path, options=ReadOptions(extra_columns=(2,)), **SMALL | {"epochs": 40}
+    )
     assert nerkit.evaluate(path, tmp_path / "m").f1 == 1
     with pytest.raises(NerkitError, match=r"reads extra columns \(2\)"):
         nerkit.load(tmp_path / "m")("dogs chase cats")
@@ -169,7 +171,10 @@ def test_a_language_that_no_bundled_model_knows_starts_from_scratch(conll, tmp_p
     assert "Starting from scratch." in remarks
 
 
-def test_a_label_is_added_without_forgetting_the_others(english, conll, tmp_path):
+@pytest.mark.parametrize("token_loss", [0.0, 1.0])
+def test_a_label_is_added_without_forgetting_the_others(sample, conll, tmp_path, token_loss):
+    english, files = tmp_path / "english", (sample / "en-train.conll", sample / "en-dev.conll")
+    nerkit.train(files[0], english, files[1], start="scratch", epochs=25, token_loss=token_loss)
     verbs, drugs = ["took", "needs", "bought"], ["Zorbex", "Calmol", "Lunexa", "Vitrix", "Dozan"]
     path = conll(
         *(f"{who}/O {verb}/O {drug}/B-DRUG" for who in ("Dana", "Al") for verb in verbs for drug in drugs)
