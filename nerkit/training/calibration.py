@@ -8,7 +8,7 @@ import numpy as np
 from nerkit.arrays import Array
 from nerkit.crf import EDGE
 from nerkit.documents import Document, Span, sentences_of
-from nerkit.evaluation.scores import identity, judgeable
+from nerkit.evaluation.scores import Counts, identity, judgeable
 from nerkit.features.batch import Batch
 from nerkit.model import Model
 from nerkit.runtime.chunks import chunks
@@ -30,7 +30,7 @@ def balanced(model: Model, dev: Sequence[Document]) -> tuple[Model, float]:
             right[number] += sum(verdicts)
             found[number] += len(verdicts)
     gold = sum(len(sentence.spans) for sentence in sentences_of(dev))
-    scores = 2 * right / (found + gold)
+    scores = np.array([Counts(gold, *counts).f1 for counts in zip(found, right, strict=True)])
     luck = (2 + gold**0.5 / 10) / gold  # about what a unit of bonus can gain by chance
     best = (scores - luck * np.abs(_BONUSES)).argmax()
     return candidates[best], float(scores[best])
