@@ -20,7 +20,7 @@ from tables import TABLES, Row
 
 import nerkit
 from nerkit.documents import Document, sentences_of
-from nerkit.evaluation.scores import f1
+from nerkit.evaluation.comparison import compare, total
 from nerkit.formats.reading import read_corpus
 
 
@@ -45,10 +45,9 @@ def measure(row: Row, seed: int, arguments: argparse.Namespace, folder: Path) ->
 
 
 def on_lone_sentences(model: Path, test: Path) -> float:
-    gold = list(sentences_of(read_corpus(test).documents))
-    return f1(
-        gold, sentences_of(nerkit.load(model).predict([Document([each]) for each in gold], scores=False))
-    )
+    gold = [Document([sentence]) for sentence in sentences_of(read_corpus(test).documents)]
+    found = sentences_of(nerkit.load(model).predict(gold, scores=False))
+    return total(compare(gold, (sentence.spans for sentence in found))).f1
 
 
 def main() -> None:

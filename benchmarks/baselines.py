@@ -13,8 +13,8 @@ from pathlib import Path
 from corpora import CORPORA, CROSSNER, read_sentences
 from peers import crfsuite_tagger, hmm_tagger
 
-from nerkit.documents import Sentence
-from nerkit.evaluation.scores import f1
+from nerkit.documents import Document, Sentence
+from nerkit.evaluation.comparison import compare, total
 from nerkit.schemes import decode, encode, interpret
 
 WITH_HMM = ("conll2003", "resume-zh")
@@ -47,7 +47,7 @@ def score(tag: Tag, gold: list[Sentence]) -> float:
     rows = [tag(sentence.tokens) for sentence in gold]
     meanings = interpret(Counter(chain.from_iterable(rows))) or {}
     spans = (decode(row, meanings, "bio")[0] for row in rows)
-    return f1(gold, map(Sentence.with_spans, gold, spans))
+    return total(compare([Document(gold)], spans)).f1
 
 
 def print_table(folder: Path, names: list[str], models: Path) -> None:

@@ -16,11 +16,11 @@ from pathlib import Path
 from tables import BERT, SPACY
 
 import nerkit
-from nerkit import folder
 from nerkit.config import Settings
-from nerkit.features.keys import Spellings
 from nerkit.formats.vector_files import vector_blocks
-from nerkit.network.export import exported
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.features.keys import Spellings
+from nerkit.models.bilstm.network.export import exported
 from nerkit.training.pretrained import load_vectors
 
 LABELLED = {"sec-filings/test.txt": "en", "conll2003/train.txt": "en", "msra-zh/train.txt.gz": "zh"}

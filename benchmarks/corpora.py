@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nerkit.documents import Sentence, sentences_of
-from nerkit.features import characters
 from nerkit.formats.reading import read_corpus
+from nerkit.text import characters
 
 
 @dataclass(frozen=True)

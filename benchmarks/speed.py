@@ -23,11 +23,11 @@ from timing import Command, Run, first_answer, on_one_core, run
 from workloads import count_tokens, write_lines
 
 import nerkit
-from nerkit import folder
 from nerkit.formats.reading import read_corpus
-from nerkit.network.export import network_of
-from nerkit.network.feed import Feeder
-from nerkit.runtime.decoder import Decoder
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.network.export import network_of
+from nerkit.models.bilstm.network.feed import Feeder
+from nerkit.models.bilstm.source import BiLSTM
 from nerkit.training.loop import dev_score
 
 NERKIT = Path(sys.executable).with_name("nerkit")
@@ -246,7 +246,7 @@ def training(bench: Bench) -> Iterator[Row]:
 def f1_in_torch(path: Path, gold: Path) -> float:
     model = folder.load(path)
     network = network_of(model).eval().requires_grad_(False)
-    decoder = Decoder(model, lambda batch: network(Feeder(model.featurizer, batch)[:]).numpy())
+    decoder = BiLSTM(model, lambda batch: network(Feeder(model.featurizer, batch)[:]).numpy())
     return dev_score(decoder, read_corpus(gold).documents)
 
 

@@ -12,13 +12,13 @@ from nerkit.documents import Entity
 from nerkit.errors import NerkitError
 
 if TYPE_CHECKING:
+    from nerkit.api.evaluate import evaluate
+    from nerkit.api.load import load
+    from nerkit.api.preprocess import preprocess
+    from nerkit.api.tag import tag
+    from nerkit.api.train import train
     from nerkit.formats.options import ReadOptions
-    from nerkit.loading import load
-    from nerkit.preparation import preprocess
     from nerkit.runtime.tagger import Tagger
-    from nerkit.scoring import evaluate
-    from nerkit.tagging import tag
-    from nerkit.training.run import train
 
 __version__ = "0.1.0"
 __all__ = ["Entity", "NerkitError", "ReadOptions", "Tagger", "evaluate", "load", "preprocess", "tag", "train"]
@@ -27,11 +27,11 @@ __all__ = ["Entity", "NerkitError", "ReadOptions", "Tagger", "evaluate", "load",
 _MODULES = {
     "ReadOptions": "formats.options",
     "Tagger": "runtime.tagger",
-    "evaluate": "scoring",
-    "load": "loading",
-    "preprocess": "preparation",
-    "tag": "tagging",
-    "train": "training.run",
+    "evaluate": "api.evaluate",
+    "load": "api.load",
+    "preprocess": "api.preprocess",
+    "tag": "api.tag",
+    "train": "api.train",
 }
 
 

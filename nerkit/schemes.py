@@ -23,6 +23,11 @@ class Tag(NamedTuple):
     letter: str
     label: str
 
+    @property
+    def role(self) -> str:
+        """The letter as BIOES has it."""
+        return _ROLES[self.letter]
+
 
 Meanings = Mapping[str, Tag | None]  # None for the tags that stand outside entities
 

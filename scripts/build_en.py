@@ -12,9 +12,9 @@ from pathlib import Path
 from distil import articles, read, relabelled, shuffled, taught, without, write
 
 import nerkit
-from nerkit.bundled import FOLDERS
 from nerkit.documents import Document, Sentence
-from nerkit.teacher import Teacher
+from nerkit.models.catalogue import BUNDLED
+from nerkit.models.transformer.source import Transformer
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.views.progress import TrainingView
 
@@ -44,7 +44,7 @@ def with_whole_handles(document: Document) -> Document:
     return Document(sentences)
 
 
-def label(corpora: Path, work: Path, teacher: Teacher) -> None:
+def label(corpora: Path, work: Path, teacher: Transformer) -> None:
     tests = read(corpora / "wikigold/all.txt", *sorted(corpora.glob("crossner/*")))
     tests += read(corpora / "uner-en/test.iob2", corpora / "uner-en/dev.iob2")
     # The teacher learnt from text in which hyphens do not split words.
@@ -81,5 +81,5 @@ def train(work: Path, vectors: str, output: Path) -> None:
 if __name__ == "__main__":
     corpora, vectors, work = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3])
     if not (work / "en-dev.conll.gz").exists():
-        label(corpora, work, Teacher(TEACHER))
-    train(work, vectors, FOLDERS["en"])
+        label(corpora, work, Transformer.load(TEACHER))
+    train(work, vectors, BUNDLED["en"].folder)

@@ -21,11 +21,11 @@ from fine_tune import fine_tune
 from opencc import OpenCC
 
 import nerkit
-from nerkit.bundled import FOLDERS
 from nerkit.documents import Document, Sentence, Span, sentences_of
-from nerkit.features.characters import by_character
-from nerkit.features.lexicon import LONGEST_WORD
-from nerkit.teacher import Teacher
+from nerkit.models.bilstm.features.lexicon import LONGEST_WORD
+from nerkit.models.catalogue import BUNDLED
+from nerkit.models.transformer.source import Transformer
+from nerkit.text.characters import by_character
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.views.progress import TrainingView
 
@@ -53,7 +53,7 @@ def label(corpora: Path, work: Path, bert: str) -> None:
         articles(corpora / "raw/wikipedia-zh.jsonl.gz", Tokenizer("character")), tests, simplified
     )
     fine_tune(bert, list(sentences_of([*uner, *uner, *shuffled(speech)[:6000]])), work / "zh-teacher")
-    teacher = Teacher(str(work / "zh-teacher"))
+    teacher = Transformer.load(str(work / "zh-teacher"))
     write(taught(teacher, list(in_script(wikipedia, simplified)), LABELS), work / "zh-wikipedia.conll.gz")
     write(speech, work / "zh-speech.conll.gz")
     write(in_script(uner, simplified), work / "zh-uner.conll.gz")
@@ -124,4 +124,4 @@ if __name__ == "__main__":
     corpora, words, work = map(Path, sys.argv[1:])
     if not (work / "zh-uner.conll.gz").exists():
         label(corpora, work, BERT)
-    train(corpora, work, words, FOLDERS["zh"])
+    train(corpora, work, words, BUNDLED["zh"].folder)

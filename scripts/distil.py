@@ -10,8 +10,9 @@ from pathlib import Path
 from nerkit.documents import Document, Sentence, Span, outside_in, sentences_of
 from nerkit.formats.reading import read_corpus
 from nerkit.formats.writing import conll_text
-from nerkit.runtime.chunks import grouped
-from nerkit.teacher import Teacher
+from nerkit.models.source import find_spans
+from nerkit.models.transformer.source import Transformer
+from nerkit.text.batch import grouped
 from nerkit.text.tokenizer import Tokenizer
 
 SURE = 0.7  # a teacher's entity that scores less is marked unknown, and so is not learnt either way
@@ -41,10 +42,10 @@ def without(
     return [Document(sentences) for sentences in kept if sentences]
 
 
-def taught(teacher: Teacher, documents: Sequence[Document], labels: set[str]) -> Iterator[Document]:
+def taught(teacher: Transformer, documents: Sequence[Document], labels: set[str]) -> Iterator[Document]:
     """The documents with the teacher's entities of `labels`, wherever they have none of their own."""
     for batch in grouped(documents, lambda document: len(document.sentences), 20_000):
-        found = iter(teacher.find(batch, scores=True))
+        found = iter(find_spans(teacher, batch, scores=True))
         for document in batch:
             yield Document([_merged(sentence, next(found), labels) for sentence in document.sentences])
 

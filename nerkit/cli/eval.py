@@ -8,6 +8,7 @@ import typer
 
 from nerkit.cli import options
 from nerkit.errors import NerkitError
+from nerkit.models.catalogue import NAMES
 from nerkit.views.highlight import wants_colour
 
 EXAMPLES = """\
@@ -27,7 +28,7 @@ def command(
     ],
     model: Annotated[
         str | None,
-        typer.Option("--model", "-m", metavar="MODEL", help="Score a model: a folder, en, zh or hf:NAME."),
+        typer.Option("--model", "-m", metavar="MODEL", help=f"Score a model: a folder, {NAMES} or hf:NAME."),
     ] = None,
     pred: Annotated[
         str | None, typer.Option(metavar="FILE", help="Score a file of predictions, such as tag's output.")
@@ -70,7 +71,7 @@ def command(
 
     With neither --model nor --pred, GOLD's last two columns are the gold and the predicted tags.
     """
-    from nerkit.scoring import evaluate
+    from nerkit.api.evaluate import evaluate
     from nerkit.views.conlleval import conlleval_text
     from nerkit.views.notices import problem_lines
     from nerkit.views.terminal import evaluation_text

@@ -33,7 +33,7 @@ def command(
     ] = "bio",
     format: Annotated[str, typer.Option(metavar="conll|jsonl", help="The format to write.")] = "conll",
     split: Annotated[
-        str | None, typer.Option(metavar="80,10,10", help="Deal all documents into train, dev and test.")
+        str | None, typer.Option(metavar="80,10,10", help="Divide all documents into train, dev and test.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed for --split.")] = 0,
     rename: Annotated[
@@ -53,7 +53,7 @@ def command(
     task: options.TaskOption = None,
 ) -> None:
     """Check labelled files, and convert or split them for training."""
-    from nerkit.preparation import preprocess
+    from nerkit.api.preprocess import preprocess
     from nerkit.views.corpus import print_report
 
     report = preprocess(

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nerkit.cli import options
+from nerkit.models.catalogue import NAMES
 from nerkit.views.highlight import wants_colour
 
 EXAMPLES = """\
@@ -33,8 +34,8 @@ def command(
             "--model",
             "-m",
             metavar="MODEL",
-            help="A model's folder, en, zh or hf:NAME.",
-            show_default="en or zh, by each document's script",
+            help=f"A model's folder, {NAMES} or hf:NAME.",
+            show_default="a bundled one, by each document's script",
         ),
     ] = None,
     input_format: Annotated[
@@ -59,8 +60,8 @@ def command(
     extra_columns: options.ExtraColumns = None,
 ) -> None:
     """Find the entities in raw text, CoNLL or JSONL."""
-    from nerkit.loading import load
-    from nerkit.tagging import tag
+    from nerkit.api.load import load
+    from nerkit.api.tag import tag
 
     tagger = load(model, rules or (), min_score, threads, encoding)
     # Tagging makes many small objects and no cycles, so looking for cycles often is wasted time.

@@ -90,7 +90,7 @@ def command(
     task: options.TaskOption = None,
 ) -> None:
     """Train a model on labelled files, and keep the one that does best on dev."""
-    from nerkit.training.run import train
+    from nerkit.api.train import train
     from nerkit.views.progress import TrainingView
 
     with TrainingView() as view:

@@ -7,8 +7,8 @@ from os.path import commonprefix
 
 from nerkit.documents import Corpus, Document, Entity, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.offsets import with_text
-from nerkit.formats.placement import annotate
+from nerkit.text.offsets import with_text
+from nerkit.text.placement import annotate
 
 _QUOTED = 30  # characters
 
@@ -28,8 +28,11 @@ def align(gold: Corpus, systems: Sequence[Corpus]) -> list[list[Document]]:
     if len(tokenised) == len(systems):
         return [documents, *(system.documents for system in systems)]
 
-    ink = _Ink(documents, gold.source)
-    found = [ink.adopt(_Ink(list(map(with_text, system.documents)), system.source)) for system in systems]
+    characters = _Characters(documents, gold.source)
+    found = [
+        characters.adopt(_Characters(list(map(with_text, system.documents)), system.source))
+        for system in systems
+    ]
     shared = (
         _on_shared_tokens(document, guesses) for document, *guesses in zip(documents, *found, strict=True)
     )
@@ -65,7 +68,7 @@ def _rows(corpus: Corpus) -> Iterator[tuple[str, int]]:
     yield "the end of the file", after
 
 
-class _Ink:
+class _Characters:
     """A corpus's characters that are not white space. A place among them means the same in any layout."""
 
     def __init__(self, documents: list[Document], source: str) -> None:
@@ -107,22 +110,24 @@ class _Ink:
                     if start < end:
                         yield entity._replace(start=start, end=end)
 
-    def adopt(self, other: "_Ink") -> list[list[Entity]]:
+    def adopt(self, other: "_Characters") -> list[list[Entity]]:
         """The other's entities, as offsets into each of these documents."""
         if other.characters != self.characters:
             place = len(commonprefix([self.characters, other.characters]))  # noqa: RUF071
             ours = f"{self.source}:{self.line_at(place)} has {self.quote(place)}"
             message = f"found {other.quote(place)}, but {ours}; predictions need the same text as gold"
             raise NerkitError(message, other.source, other.line_at(place))
-        dealt: list[list[Entity]] = [[] for _ in self.documents]
+        by_document: list[list[Entity]] = [[] for _ in self.documents]
         for entity in other.entities():
             number = self.document_at(entity.start)
             if entity.end > self.starts[number + 1]:
                 message = f"{entity.text!r} runs past the end of a document of {self.source}"
                 line = other.line_at(entity.start)
                 raise NerkitError(f"{message}; tag each document apart", other.source, line)
-            dealt[number].append(entity)
-        return [self._in_text(number, entities) if entities else [] for number, entities in enumerate(dealt)]
+            by_document[number].append(entity)
+        return [
+            self._in_text(number, entities) if entities else [] for number, entities in enumerate(by_document)
+        ]
 
     def _in_text(self, number: int, entities: list[Entity]) -> list[Entity]:
         """The entities of one document, with offsets for their places."""

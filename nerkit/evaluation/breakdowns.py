@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from nerkit.documents import Span
 from nerkit.evaluation.comparison import Compared
 from nerkit.evaluation.mistakes import Match
-from nerkit.evaluation.scores import Counts, identity
+from nerkit.evaluation.scores import Counts
 from nerkit.schemes import OUTSIDE
 
 # For each word: is it in the model's training data, and is it in its vectors?
@@ -16,13 +16,13 @@ Coverage = Callable[[list[str]], tuple[list[bool], list[bool]] | None]
 WORD_GROUPS = {(False, False): "IV", (True, False): "OOTV", (False, True): "OOEV", (True, True): "OOBV"}
 
 
-def by_label(matches: Sequence[Match]) -> dict[str, Counts]:
+def by_label(matches: Iterable[Match]) -> dict[str, Counts]:
     """The labels of both sides, those with most gold entities first."""
-    gold = Counter(match.gold.label for match in matches if match.gold)
-    predicted = Counter(match.predicted.label for match in matches if match.predicted)
-    correct = Counter(truth.label for kind, truth, _ in matches if truth and kind == "correct")
-    labels = sorted(gold | predicted, key=lambda label: (-gold[label], label))
-    return {label: Counts(gold[label], predicted[label], correct[label]) for label in labels}
+    counts = _tally(
+        (match, match.gold and match.gold.label, match.predicted and match.predicted.label)
+        for match in matches
+    )
+    return dict(sorted(counts.items(), key=lambda item: (-item[1].gold, item[0])))
 
 
 def confusion(matches: Iterable[Match]) -> Counter[tuple[str, str]]:
@@ -34,24 +34,25 @@ def confusion(matches: Iterable[Match]) -> Counter[tuple[str, str]]:
 
 def by_depth(sentences: Iterable[Compared]) -> dict[str, Counts]:
     """Outer against outer and inner against inner, or nothing if no entity holds another."""
-    outer, inner = [], []
+    grouped = []
     for compared in sentences:
         if compared.matches:
             gold, predicted = _depths(compared.gold), _depths(compared.predicted)
-            outer.append(Counts.of(gold[0], predicted[0]))
-            inner.append(Counts.of(gold[1], predicted[1]))
-    return {"outer": Counts.sum(outer), "inner": Counts.sum(inner)} if any(map(any, inner)) else {}
+            grouped += [
+                (each, gold.get(each.gold), predicted.get(each.predicted)) for each in compared.matches
+            ]
+    counts = _tally(grouped)
+    return {depth: counts[depth] for depth in ("outer", "inner")} if "inner" in counts else {}
 
 
-def _depths(spans: Iterable[Span]) -> tuple[set[object], set[object]]:
-    outer: set[object] = set()
-    inner: set[object] = set()
+def _depths(spans: Iterable[Span]) -> dict[Span | None, str]:
+    depths: dict[Span | None, str] = {}
     reach = 0
     # The label settles which of two entities on the same tokens is outer, in the same way on both sides.
     for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label)):
-        (inner if span.end <= reach else outer).add(identity(span))
+        depths[span] = "inner" if span.end <= reach else "outer"
         reach = max(reach, span.end)
-    return outer, inner
+    return depths
 
 
 def by_word_group(sentences: Sequence[Compared], coverage: Coverage) -> dict[str, Counts]:
@@ -60,11 +61,26 @@ def by_word_group(sentences: Sequence[Compared], coverage: Coverage) -> dict[str
     if (covered := coverage(words)) is None:
         return {}
     trained, embedded = ({word for word, has in zip(words, flags, strict=True) if has} for flags in covered)
-    gold, predicted, correct = Counter[str](), Counter[str](), Counter[str]()
-    for compared in sentences:
-        hits = [truth for kind, truth, _ in compared.matches if truth and kind == "correct"]
-        for tally, spans in (gold, compared.gold), (predicted, compared.predicted), (correct, hits):
-            for span in spans:
-                own = compared.sentence.tokens[span.start : span.end]
-                tally[WORD_GROUPS[not trained.issuperset(own), not embedded.issuperset(own)]] += 1
-    return {group: Counts(gold[group], predicted[group], correct[group]) for group in WORD_GROUPS.values()}
+
+    def group(span: Span | None, compared: Compared) -> str | None:
+        if span is None:
+            return None
+        own = compared.sentence.tokens[span.start : span.end]
+        return WORD_GROUPS[not trained.issuperset(own), not embedded.issuperset(own)]
+
+    counts = _tally(
+        (match, group(match.gold, compared), group(match.predicted, compared))
+        for compared in sentences
+        for match in compared.matches
+    )
+    return {name: counts.get(name, Counts()) for name in WORD_GROUPS.values()}
+
+
+def _tally(grouped: Iterable[tuple[Match, str | None, str | None]]) -> dict[str, Counts]:
+    """Counts by group, from each match with the groups of its gold and its predicted entity."""
+    gold, predicted, correct = Counter[str | None](), Counter[str | None](), Counter[str | None]()
+    for match, truth, guess in grouped:
+        gold[truth] += 1
+        predicted[guess] += 1
+        correct[truth] += match.kind == "correct" and truth == guess
+    return {name: Counts(gold[name], predicted[name], correct[name]) for name in gold | predicted if name}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nerkit.documents import Document, Sentence, Span, sentences_of
+from nerkit.documents import Document, Sentence, Span
 from nerkit.evaluation.mistakes import Match, match
 from nerkit.evaluation.scores import Counts, judgeable
 
@@ -88,17 +88,21 @@ class Mistake(NamedTuple):
 
 
 def compare(
-    gold: Iterable[Document], predicted: Iterable[Document], labels: Collection[str] = ()
+    gold: Iterable[Document], predicted: Iterable[list[Span]], labels: Collection[str] = ()
 ) -> Iterator[Compared]:
-    """Compare what `align` gives. With `labels`, other entities count on neither side."""
+    """`predicted` has each sentence's spans. With `labels`, other entities count on neither side."""
 
     def chosen(spans: list[Span]) -> list[Span]:
         return [span for span in spans if span.label in labels] if labels else spans
 
-    guesses = sentences_of(predicted)
+    guesses = iter(predicted)
     for document in gold:
         for sentence in document.sentences:
-            found = chosen(next(guesses).spans)
+            found = chosen(next(guesses))
             judged = judgeable(found, sentence, document.annotates)
             matches = match(chosen(sentence.spans), judged)
             yield Compared(document, sentence, matches, len(found) - len(judged))
+
+
+def total(sentences: Iterable[Compared]) -> Counts:
+    return Counts.sum(compared.counts for compared in sentences)

@@ -1,6 +1,6 @@
 """Precision, recall and F1. An entity is correct only if its start, end and label all are."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nerkit.documents import Sentence, Span
@@ -12,10 +12,6 @@ class Counts(NamedTuple):
     gold: int = 0
     predicted: int = 0
     correct: int = 0
-
-    @classmethod
-    def of(cls, gold: Set[object], predicted: Set[object]) -> "Counts":
-        return cls(len(gold), len(predicted), len(gold & predicted))
 
     @classmethod
     def sum(cls, parts: Iterable["Counts"]) -> "Counts":
@@ -52,20 +48,3 @@ def judgeable(predicted: Sequence[Span], gold: Sentence, annotates: frozenset[st
         if identity(span) in known
         or ((annotates is None or span.label in annotates) and not unknown.issuperset(range(*span[:2])))
     ]
-
-
-def f1(
-    gold: Iterable[Sentence],
-    predicted: Iterable[Sentence],
-    annotates: Iterable[frozenset[str] | None] | None = None,
-) -> float:
-    """Micro F1 over the same sentences, from 0 to 1. Where each token is a span, that is the accuracy.
-
-    `annotates` holds, for each sentence, the `annotates` of its gold document.
-    """
-    each = iter(annotates or ())
-    counts = []
-    for truth, guess in zip(gold, predicted, strict=True):
-        judged = judgeable(guess.spans, truth, next(each, None))
-        counts.append(Counts.of(set(map(identity, truth.spans)), set(map(identity, judged))))
-    return Counts.sum(counts).f1

@@ -7,12 +7,12 @@ from typing import Any
 
 from nerkit.documents import Document, Task, layers, sentences_of
 from nerkit.errors import Problem
-from nerkit.formats.dialect import DOCSTART
-from nerkit.formats.offsets import with_text
-from nerkit.formats.table import ALL_LABELS
-from nerkit.formats.tags import are_layers
+from nerkit.formats.columns.dialect import DOCSTART
+from nerkit.formats.columns.table import ALL_LABELS
+from nerkit.formats.columns.tags import are_layers
 from nerkit.formats.writing import as_cell, conll_text, jsonl_line, layers_comment
 from nerkit.schemes import OUTSIDE
+from nerkit.text.offsets import with_text
 
 
 def conll_file(

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from nerkit.documents import Corpus, Document, Sentence, outside_in
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats.checks import crossing_problems
-from nerkit.formats.columns import read_column_table
-from nerkit.formats.jsonl import read_records
-from nerkit.formats.layout import Layout
+from nerkit.formats.columns.layout import Layout
+from nerkit.formats.columns.predictions import gold_and_predicted_columns, predicted_columns
+from nerkit.formats.columns.scanner import read_column_table
+from nerkit.formats.columns.sheets import find_sheet, read_sheet
+from nerkit.formats.columns.table import Table
+from nerkit.formats.columns.tags import TagColumn, read_tags
+from nerkit.formats.json.labelled import read_records
+from nerkit.formats.json.records import looks_like_json, parse_records
 from nerkit.formats.options import ReadOptions
-from nerkit.formats.predictions import gold_and_predicted_columns, predicted_columns
-from nerkit.formats.records import looks_like_json, parse_records
-from nerkit.formats.sheets import find_sheet, read_sheet
 from nerkit.formats.sources import row_batches, source_name
-from nerkit.formats.table import Table
-from nerkit.formats.tags import TagColumn, read_tags
+from nerkit.text.placement import crossing_problems
 
 _DEFAULTS = ReadOptions()
 _HEAD_LINES = 3000  # what the format and the dialect are judged by

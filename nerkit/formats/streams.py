@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nerkit.documents import Document, Sentence, Task, sentences_of
-from nerkit.formats.columns import Block, Scanner
-from nerkit.formats.dialect import CONLLU_NAMES, Dialect, is_sure_row
-from nerkit.formats.layout import find_token_column
+from nerkit.formats.columns.dialect import CONLLU_NAMES, Dialect, is_sure_row
+from nerkit.formats.columns.layout import find_token_column
+from nerkit.formats.columns.scanner import Block, Scanner
+from nerkit.formats.columns.table import column_index
+from nerkit.formats.json.records import parse_line
 from nerkit.formats.options import ReadOptions
-from nerkit.formats.records import parse_line
 from nerkit.formats.sources import BOM, line_batches, row_batches, source_name
-from nerkit.formats.table import column_index
 from nerkit.formats.writing import tag_columns
 
 # A document is cut at the first sentence end past this many tokens, and a sentence at this many lines.

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nerkit.documents import Document, Sentence, Span, Task, layers
-from nerkit.formats.offsets import with_text
 from nerkit.schemes import OUTSIDE, UNKNOWN, encode
+from nerkit.text.offsets import with_text
 
 _BREAKS_ROW = re.compile("[\t\n\r]")
 # JSON allows these raw, but some readers end a line at the first three, and UTF-8 cannot hold the rest.

@@ -3,6 +3,8 @@
 Text has no spaces to show where a word ends, so many forms list the neighbours that make another word.
 """
 
+from nerkit.text.scripts import HAN
+
 _DASH = "[-–—~至到]{1,2}"
 
 # Amounts
@@ -29,16 +31,16 @@ _CHANGE = rf"(?:(?:\d|{_UNITS})[角毛](?:(?:\d|{_UNITS})分?)?)?"
 _MONEY = [
     rf"(?:{_CURRENCY_NAME} ?)?(?:[$£€¥] ?)?(?<!第){_RANGE}{_CURRENCY}{_NOT_YUAN}{_CHANGE}{_CURRENCY_NAME}?",
     rf"(?:{_CURRENCY_NAME}|(?:US|HK|NT)?[$£€¥]|RMB) ?{_NUMBER}",
-    rf"(?:\d|[两兩]|{_UNITS})(?:[块塊](?:\d|{_UNITS})(?:毛\d?|(?![\u4e00-\u9fff]))|毛(?![\u4e00-\u9fff]))",
+    rf"(?:\d|[两兩]|{_UNITS})(?:[块塊](?:\d|{_UNITS})(?:毛\d?|(?![{HAN}]))|毛(?![{HAN}]))",
     # 块 also counts pieces, so it needs an amount in digits or tens, and no noun after it.
     rf"(?=\d|[几幾]?{_NUMERAL}{{0,3}}{_SCALE}){_NUMBER}[块塊][\d五]?"
-    r"(?![\u4e00-\u9fff](?<![的了吧啊呢就都一买買还還也多]))",
+    rf"(?![{HAN}](?<![的了吧啊呢就都一买買还還也多]))",
 ]
 
 _PERCENT = [
     rf"[百千]分之{_NUMBER}(?:{_DASH}{_NUMBER}(?!分之))?",
     rf"(?:[负負]|(?<![\d%])-)?{_RANGE}(?:[%‰]|[个個]百分[点點])",
-    rf"(?<![第十\d唯统之同])(?:两|{_UNITS}{{1,2}})成(?:半|{_UNITS}(?![\u4e00-\u9fff]))?"
+    rf"(?<![第十\d唯统之同])(?:两|{_UNITS}{{1,2}})成(?:半|{_UNITS}(?![{HAN}]))?"
     "(?![不员員为為功立长長就绩果本分都年熟品])",
 ]
 
@@ -77,7 +79,7 @@ _YEARS = [
     r"(?<![近约約达達了])\d\d(?:[1-9]年|0年(?=[,)]))",
     rf"{_REIGN}(?:元|\d{{3}}|{_TO_99})年",
     # Any reign, if the Western year follows in brackets.
-    rf"[\u4e00-\u9fff]{{2}}(?<!{_NUMERAL})(?<![年至])(?:元|(?!\d){_TO_99})年(?=\((?:公元)?前?\d)",
+    rf"[{HAN}]{{2}}(?<!{_NUMERAL})(?<![年至])(?:元|(?!\d){_TO_99})年(?=\((?:公元)?前?\d)",
     "(?<![如至当])[今去明]年|(?<![之以目此提\\w])前年(?![度初底])",
 ]
 _YEAR = rf"(?:{'|'.join(_YEARS)})(?:度(?![过過假]))?(?![级級]|代(?![表理替])|[多之的]?[历歷]史|之久)"
@@ -102,7 +104,7 @@ _DATE = [
     rf"{_NUMBER}(?:年|[个個]多?月|天|[周週])前(?![后後往])",
     "(?<![如至当发说文表声证聪光])[今明昨][天日儿](?![本子童])",
     "(?<![之以目提])前天|(?<![之以然最])[后後]天(?![的性])",
-    r"(?:19|20)\d\d\.(?:1[0-2]|0?[1-9])(?![.\d万萬亿億米吨人点公平千a-z%])(?=.?.?[\u4e00-\u9fff]|[-–—~])",
+    rf"(?:19|20)\d\d\.(?:1[0-2]|0?[1-9])(?![.\d万萬亿億米吨人点公平千a-z%])(?=.?.?[{HAN}]|[-–—~])",
 ]
 
 FORMS = {"MONEY": _MONEY, "PERCENT": _PERCENT, "TIME": _TIME, "DATE": _DATE}

@@ -3,6 +3,8 @@
 The patterns ignore case but in `(?-i:...)`. Among choices, the longer forms come first.
 """
 
+from nerkit.text.scripts import HAN
+
 
 def _any(words: str) -> str:
     """Any of the patterns that white space parts. An underscore in one stands for a space."""
@@ -123,7 +125,7 @@ _DATE = [
     # A number alone is a year if it is a likely one, or if what is around it says so.
     rf"(?=\d{{4}})(?<![#×/])(?<!# )(?<!\d\d\d-)(?<!no\. )(?<!\bno )(?:(?:1[6-9]\d\d|20[0-4]\d)(?<!1[6-8]00)"
     rf"|(?:{_IN}|{_FROM}|(?<=\()|(?<=\( )|(?=\d{{3}}[1-9]–)){_YEAR})"
-    rf"(?:(?:{_DASH}|/)(?:{_YEAR}|\d\d)\b(?! {_MONTH}))?{_NO_UNIT}(?![\u4e00-\u9fff](?<![至到年]))",
+    rf"(?:(?:{_DASH}|/)(?:{_YEAR}|\d\d)\b(?! {_MONTH}))?{_NO_UNIT}(?![{HAN}](?<![至到年]))",
     rf"(?=[1-9]\d\d(?:[,.;)]| the | he | and )){_IN}\d+",
 ]
 

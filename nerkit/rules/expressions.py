@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nerkit.errors import NerkitError
-from nerkit.rules.passage import FOLDED, Matches, Passage
+from nerkit.rules.search_text import FOLDED, Matches, SearchText
 
 SECONDS_PER_SENTENCE = 5
 _NOT_IN_WORD = "(?!(?<=[A-Za-z0-9])[A-Za-z0-9])"
@@ -27,16 +27,16 @@ class Expression:
         except (regex.error, RecursionError, OverflowError) as error:
             raise NerkitError(f"this regular expression is not valid: {error}", source, line) from None
 
-    def find(self, passage: Passage) -> Matches:
+    def find(self, searched: SearchText) -> Matches:
         try:
-            return Matches.of(self._find(passage))
+            return Matches.of(self._find(searched))
         except TimeoutError:
             message = f"this pattern ran for {SECONDS_PER_SENTENCE} s on one sentence; simplify its repeats"
             raise NerkitError(message, self.source, self.line) from None
 
-    def _find(self, passage: Passage) -> Iterator[tuple[int, int, int]]:
+    def _find(self, searched: SearchText) -> Iterator[tuple[int, int, int]]:
         # The text as written is searched too, for patterns that name full-width forms by code or by class.
-        for start, folded, written in passage.lines():
+        for start, folded, written in searched.lines():
             for line, pattern in {written: self.written, folded: self.folded}.items():
                 for match in pattern.finditer(line, timeout=SECONDS_PER_SENTENCE):
                     yield start + match.start(), start + match.end(), self.rule

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nerkit.errors import NerkitError
-from nerkit.formats.records import parse_line
+from nerkit.formats.json.records import parse_line
 from nerkit.formats.sources import row_batches, source_name
 
 Kind = Literal["phrase", "caseless", "regex"]

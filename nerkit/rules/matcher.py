@@ -12,8 +12,8 @@ from nerkit.formats.sources import source_name
 from nerkit.rules.expressions import Expression
 from nerkit.rules.files import read_rules
 from nerkit.rules.numbers import NUMBER_LABELS, find_numbers
-from nerkit.rules.passage import Matches, Passage
 from nerkit.rules.phrases import PhraseCollector, Phrases
+from nerkit.rules.search_text import Matches, SearchText
 
 NUMBERS = "numbers"
 
@@ -56,13 +56,13 @@ class Rules:
 
     def match(self, documents: Sequence[Document]) -> list[list[Span]]:
         """Each sentence's spans, in order. Of matches that overlap the longest wins, then the leftmost."""
-        passage = Passage(documents)
-        first_tokens = passage.first_tokens
+        searched = SearchText(documents)
+        first_tokens = searched.first_tokens
         spans: list[list[Span]] = [[] for _ in range(len(first_tokens) - 1)]
-        starts, ends, rules = np.concatenate([Matches.of([]), *self._find(passage)], axis=1)
+        starts, ends, rules = np.concatenate([Matches.of([]), *self._find(searched)], axis=1)
         if not len(starts):
             return spans
-        starting, ending = passage.token_edges()
+        starting, ending = searched.token_edges()
         firsts, stops = starting[starts], ending[ends]
         sentences = first_tokens.searchsorted(firsts, side="right") - 1
         # A match must start and end on the edges of tokens, in one sentence.
@@ -76,13 +76,13 @@ class Rules:
             spans[sentence].append(Span(first, stop, self.labels[rule], None, self.ids[rule]))
         return spans
 
-    def _find(self, passage: Passage) -> Iterator[Matches]:
+    def _find(self, searched: SearchText) -> Iterator[Matches]:
         for phrases in self.phrases:
-            yield from phrases.find(passage.text)
+            yield from phrases.find(searched.text)
         for expression in self.expressions:
-            yield expression.find(passage)
+            yield expression.find(searched)
         if self.first_number_rule is not None:
-            yield Matches.of(find_numbers(passage.written, self.first_number_rule))
+            yield Matches.of(find_numbers(searched.written, self.first_number_rule))
 
 
 def _first_come(firsts: list[int], stops: list[int], length: int) -> list[int]:

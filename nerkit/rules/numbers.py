@@ -6,11 +6,12 @@ from functools import cache
 from types import ModuleType
 
 from nerkit.rules import chinese, english
-from nerkit.rules.passage import fold
+from nerkit.rules.search_text import fold
+from nerkit.text.scripts import HAN
 
 NUMBER_LABELS = ("MONEY", "PERCENT", "TIME", "DATE")  # at each place, tried in this order
 _CLAUSE_COMMA = re.compile(r"，(?!\d{3}(?!\d))")  # folded, it would join the numbers around it
-_HAN = re.compile("[\u4e00-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 
 
 @cache
@@ -22,7 +23,7 @@ def _pattern(language: ModuleType) -> re.Pattern[str]:
 
 
 def find_numbers(written: str, first_rule: int) -> Iterator[tuple[int, int, int]]:
-    """The start, end and rule of each expression in a passage. The two languages' may overlap."""
+    """The start, end and rule of each expression in a `SearchText`. The two languages' may overlap."""
     text = fold(_CLAUSE_COMMA.sub("、", written))
     for language in [english, chinese] if _HAN.search(text) else [english]:
         for match in _pattern(language).finditer(text):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nerkit.rules.passage import Indices, Matches, fold
+from nerkit.rules.search_text import Indices, Matches, fold
 from nerkit.text.shapes import atom_starts, cut, shape
 
 _UNKNOWN = 0  # the number of an atom that is in no phrase
@@ -33,7 +33,7 @@ class Phrases(NamedTuple):
     ignore_case: bool
 
     def find(self, text: str) -> Iterator[Matches]:
-        """Every occurrence of every phrase in a passage's text."""
+        """Every occurrence of every phrase in a `SearchText`."""
         pieces, places = _atoms(text)
         ends = places + np.fromiter(map(len, pieces), np.int64, len(pieces))
         normal = _normal(pieces, self.ignore_case)
@@ -93,8 +93,8 @@ class PhraseCollector:
 
 
 def _atoms(text: str) -> tuple[list[str], Indices]:
-    is_start, inked = atom_starts(shape(text))
-    return cut(text, is_start, inked), is_start.nonzero()[0]
+    is_start, visible = atom_starts(shape(text))
+    return cut(text, is_start, visible), is_start.nonzero()[0]
 
 
 def _normal(pieces: list[str], ignore_case: bool) -> Iterator[str]:

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from nerkit.runtime.chunks import grouped
-from nerkit.runtime.threads import baton_passed, in_order
+from nerkit.text.batch import grouped
+from nerkit.threads import in_order, lock_released
 
 Job = Iterable[str]  # a batch's output; the work is done by the thread that iterates over it
 
@@ -44,5 +44,5 @@ def write_in_turn(jobs: Iterator[Job], output: BinaryIO, threads: int) -> None:
 
 def _wait_for(event: threading.Event) -> None:
     if not event.is_set():
-        with baton_passed():
+        with lock_released():
             event.wait()

@@ -6,10 +6,12 @@ from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nerkit.documents import Document, Entity, Sentence, Task, sentences_of
-from nerkit.runtime.backends import Backend, bundled_backend, language_of
-from nerkit.runtime.chunks import chunks, grouped
+from nerkit.models.catalogue import suited_to
+from nerkit.models.names import bundled_source
+from nerkit.models.source import Source, find_spans
 from nerkit.runtime.parts import PART_CHARACTERS, entities_only, parts_of
-from nerkit.runtime.threads import in_order
+from nerkit.text.batch import grouped
+from nerkit.threads import in_order
 
 if TYPE_CHECKING:
     from nerkit.rules.matcher import Rules
@@ -21,7 +23,7 @@ Item = TypeVar("Item")
 class Tagger:
     """It can be shared by threads and pickled. A result depends on its document alone."""
 
-    backend: Backend | None = None  # None stands for the bundled model that suits each document
+    source: Source | None = None  # None stands for the bundled model that suits each document
     rules: "Rules | None" = None
     min_score: float = 0.0
     threads: int = 1
@@ -75,61 +77,60 @@ class Tagger:
 
     @property
     def task(self) -> Task:
-        return self.backend.task if self.backend else "entities"
+        return self.source.crf.tagset.task if self.source else "entities"
 
     @property
     def layers(self) -> int:
         """How deep its entities can nest."""
-        return self.backend.layers if self.backend else 1
+        return len(self.source.crf.transitions) if self.source else 1
 
     @property
     def extra_columns(self) -> tuple[int | str, ...]:
-        return self.backend.extra_columns if self.backend else ()
+        return self.source.extra_columns if self.source else ()
 
     @property
     def history(self) -> list[dict[str, Any]]:
         """The epoch, loss, dev score and seconds of each epoch of its training."""
-        return list(self.backend.history) if self.backend else []
+        return list(self.source.history) if self.source else []
 
     def coverage(self, words: Sequence[str]) -> tuple[list[bool], list[bool]] | None:
         """Whether each word was in the training data and in the vectors, if the model can tell."""
-        return self.backend.coverage(words) if self.backend else None
+        return self.source.coverage(words) if self.source else None
 
     def _routed(
         self,
         items: Sequence[Item],
         text_of: Callable[[Item], str],
-        work: Callable[[Backend, Sequence[Item]], list[Document]],
+        work: Callable[[Source, Sequence[Item]], list[Document]],
     ) -> list[Document]:
         """Give each model its share of the items, and put the results back in order."""
-        if self.backend:
-            return work(self.backend, items)
-        languages = [language_of(text_of(item)) for item in items]
+        if self.source:
+            return work(self.source, items)
+        suited = [suited_to(text_of(item)) for item in items]
         results = {}
-        for language in set(languages):
-            share = [item for item, own in zip(items, languages, strict=True) if own == language]
-            results[language] = iter(work(bundled_backend(language), share))
-        return [next(results[language]) for language in languages]
+        for model in set(suited):
+            share = [item for item, own in zip(items, suited, strict=True) if own == model]
+            results[model] = iter(work(bundled_source(model), share))
+        return [next(results[model]) for model in suited]
 
     def _parts(self, text: str, scores: bool) -> Iterator[list[Sentence]]:
-        model = self.backend or bundled_backend(language_of(text))
+        model = self.source or bundled_source(suited_to(text))
         return parts_of(text, lambda part: self._split_and_tag(model, [part], scores)[0].sentences)
 
-    def _split_and_tag(self, model: Backend, texts: Sequence[str], scores: bool) -> list[Document]:
+    def _split_and_tag(self, model: Source, texts: Sequence[str], scores: bool) -> list[Document]:
         return self._tag(model, model.tokenizer.split(texts), scores)
 
-    def _tag(self, model: Backend, documents: Sequence[Document], scores: bool) -> list[Document]:
+    def _tag(self, model: Source, documents: Sequence[Document], scores: bool) -> list[Document]:
         """Fill in the spans of documents that have none yet."""
         scores = scores or self.min_score > 0
-        if self.rules:
-            for sentence, spans in zip(sentences_of(documents), self.rules.match(documents), strict=True):
-                sentence.spans = [span._replace(score=1.0) for span in spans] if scores else spans
-        for chunk in chunks(documents):
-            found = model.find(chunk, scores, constrained=self.rules is not None)
-            if self.min_score:
-                found = [[span for span in spans if (span.score or 0) >= self.min_score] for spans in found]
-            for sentence, spans in zip(sentences_of(chunk), found, strict=True):
-                sentence.spans = spans
+        given = self.rules.match(documents) if self.rules else []
+        if scores:
+            given = [[span._replace(score=1.0) for span in spans] for spans in given]
+        found = find_spans(model, documents, scores, given)
+        if self.min_score:
+            found = [[span for span in spans if (span.score or 0) >= self.min_score] for spans in found]
+        for sentence, spans in zip(sentences_of(documents), found, strict=True):
+            sentence.spans = spans
         return list(documents)
 
 

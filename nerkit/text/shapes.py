@@ -12,17 +12,22 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from nerkit.text.scripts import HAN
+
 Flags = NDArray[np.bool_]
 
 CAPITAL, SMALL, CASELESS = "Ààª"
-HAN = "§"  # and the other scripts written without spaces, whose every character is a token
+UNSPACED = "§"  # Han and the other scripts written without spaces, whose every character is a token
 MARK = "¨"  # part of a word, such as a combining accent
 MODIFIER = "°"  # clings to the character before it, such as a skin tone
 JOINER = "÷"
 STOP = "¶"  # ends a sentence with no space after it
 CLOSER, ELLIPSIS, SYMBOL = "»·¤"
 
-_UNSPACED = re.compile("CJK|IDEOGRAPHIC|HIRAGANA|KATAKANA|HALFWIDTH KATAKANA|BOPOMOFO|THAI|LAO|KHMER|MYANMAR")
+_HAN = re.compile(f"[{HAN}]")
+_UNSPACED_NAME = re.compile(
+    "IDEOGRAPHIC|HIRAGANA|KATAKANA|HALFWIDTH KATAKANA|BOPOMOFO|THAI|LAO|KHMER|MYANMAR"
+)
 _BY_CHARACTER = {
     character: shape
     for shape, characters in {
@@ -57,11 +62,13 @@ def _shape_of(character: str) -> str:
         return character
     if "！" <= character <= "～":
         return unicodedata.normalize("NFKC", character)
+    if _HAN.match(character):
+        return UNSPACED
     name = unicodedata.name(character, "")
     shape = _BY_CATEGORY.get(unicodedata.category(character), SYMBOL)
     if name.startswith(("VARIATION SELECTOR", "TAG ")):
         return MODIFIER
-    return HAN if shape == CASELESS and _UNSPACED.match(name) else shape
+    return UNSPACED if shape == CASELESS and _UNSPACED_NAME.match(name) else shape
 
 
 def shape(text: str) -> str:
@@ -91,13 +98,13 @@ def atom_starts(shapes: str) -> tuple[Flags, Flags]:
     data = shapes.encode("latin-1")
     holds = np.frombuffer(data.translate(_HOLDS), np.uint8)
     needs = np.frombuffer(data.translate(_NEEDS), np.uint8)
-    inked = holds.astype(np.bool_)
-    starts = inked.copy()
+    visible = holds.astype(np.bool_)
+    starts = visible.copy()
     starts[1:] &= holds[:-1] <= needs[1:]
-    return starts, inked
+    return starts, visible
 
 
-def cut(text: str, is_start: Flags, inked: Flags) -> list[str]:
+def cut(text: str, is_start: Flags, visible: Flags) -> list[str]:
     """The pieces of a text that begin at `is_start`. Most follow white space, and `str.split` finds those."""
-    tight = (is_start[1:] & inked[:-1]).nonzero()[0] + 1
+    tight = (is_start[1:] & visible[:-1]).nonzero()[0] + 1
     return " ".join([text[a:b] for a, b in pairwise([0, *tight.tolist(), len(text)])]).split()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nerkit.documents import Document, Sentence
 from nerkit.text import patterns
-from nerkit.text.habits import Habits
+from nerkit.text.conventions import Conventions
 from nerkit.text.shapes import Flags, atom_starts, cut, shape
 
 BLANK_LINE = "\n\n"
@@ -29,35 +29,35 @@ class Tokenizer:
     @classmethod
     def like(cls, sentences: Iterable[Sentence]) -> "Tokenizer":
         """The tokeniser that splits raw text most as these sentences were split."""
-        habits = Habits(sentences)
-        if habits.are_characters():
+        conventions = Conventions(sentences)
+        if conventions.are_characters():
             return cls("character")
         return cls(
-            keep_hyphens=habits.keep_hyphens(),
-            keep_handles=not habits.split_handles(),
-            split_clitics=not habits.keep_clitic("s"),
-            split_negation=not habits.keep_clitic("t"),
+            keep_hyphens=conventions.keep_hyphens(),
+            keep_handles=not conventions.split_handles(),
+            split_clitics=not conventions.keep_clitic("s"),
+            split_negation=not conventions.keep_clitic("t"),
         )
 
     def split(self, texts: Sequence[str]) -> list[Document]:
         """A document for each text. Every character that is not white space is in exactly one token."""
         joined = BLANK_LINE.join(["", *texts, ""])
         shapes = shape(joined)
-        is_start, inked = self.word_starts(shapes)
+        is_start, visible = self.word_starts(shapes)
         sentence_ends = [
             match.end()
             for match in patterns.SENTENCE_END.finditer(shapes)
-            if is_start[mark := match.start()] or not inked[mark] or match.lastgroup == "sure"
+            if is_start[mark := match.start()] or not visible[mark] or match.lastgroup == "sure"
         ]
         if self.unit == "character":
-            tokens, starts = list("".join(joined.split())), inked.nonzero()[0]
+            tokens, starts = list("".join(joined.split())), visible.nonzero()[0]
         else:
-            tokens, starts = cut(joined, is_start, inked), is_start.nonzero()[0]
+            tokens, starts = cut(joined, is_start, visible), is_start.nonzero()[0]
         return _documents(texts, tokens, starts, sentence_ends)
 
     def word_starts(self, shapes: str) -> tuple[Flags, Flags]:
         """Like `atom_starts`, for words."""
-        is_start, inked = atom_starts(shapes)
+        is_start, visible = atom_starts(shapes)
         joins = patterns.joins(self.keep_hyphens, self.keep_handles, self.split_clitics, self.split_negation)
         for match in joins.finditer(shapes):
             start, end = match.span()
@@ -66,13 +66,13 @@ class Tokenizer:
             elif match.lastindex:
                 start += 1
             is_start[start:end] = False
-        return is_start, inked
+        return is_start, visible
 
 
 def _documents(
     texts: Sequence[str], tokens: list[str], starts: NDArray[np.intp], sentence_ends: list[int]
 ) -> list[Document]:
-    """Deal the tokens of the joined texts out to their sentences and documents."""
+    """Group the tokens of the joined texts into their sentences and documents."""
     gap = len(BLANK_LINE)
     origins = np.array([*accumulate([len(text) + gap for text in texts], initial=gap)])
     firsts = starts.searchsorted(origins)  # each text's first token

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from nerkit import bundled, folder
 from nerkit.arrays import Array
 from nerkit.config import NETWORK_SETTINGS, Settings
-from nerkit.crf import EDGE
+from nerkit.crf.lattice import EDGE
 from nerkit.errors import NerkitError
-from nerkit.features.batch import Batch
-from nerkit.features.keys import Spellings
-from nerkit.model import Model
-from nerkit.network.modules import Network
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.features.keys import Spellings
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.modules import Network
+from nerkit.models.catalogue import BUNDLED
+from nerkit.models.names import folder_named
+from nerkit.text.batch import Batch
 from nerkit.training.data import Data
 from nerkit.training.events import Listener
 from nerkit.training.setup import tagset_for
@@ -25,14 +27,14 @@ _COVERED = 0.7  # the share of tokens that a bundled model must know
 def starting_model(name: str | Path | None, data: Data, tell: Listener) -> Model | None:
     """The model that `--from` names. With no name it is the bundled one, if that knows the data's words."""
     if name is None and not data.extra_columns:
-        language = "zh" if data.tokenizer.unit == "character" else "en"
-        if _knows(start := folder.load(bundled.FOLDERS[language]), data):
-            tell(f"Starting from the bundled model {language}; `--from scratch` starts from nothing.")
-            return start
+        for bundled in BUNDLED.values():
+            if bundled.unit == data.tokenizer.unit and _knows(start := folder.load(bundled.folder), data):
+                tell(f"Starting from the bundled model {bundled.name}; `--from scratch` starts from nothing.")
+                return start
     tell(f"Starting from {name or SCRATCH}.")
     if not name or name == SCRATCH:
         return None
-    start = folder.load(bundled.model_folder(name))
+    start = folder.load(folder_named(name))
     if len(start.extra_columns) != len(data.extra_columns):
         found = f"this model reads {len(start.extra_columns)} extra columns"
         raise NerkitError(f"{found}; give as many with --extra-column, or use --from scratch", name)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from nerkit.corpus.checks import check_data, common_task
+from nerkit.corpus.file_names import training_files
+from nerkit.corpus.splits import split_documents
 from nerkit.documents import Corpus, Document, Sentence, Task, layers, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.features.characters import by_character
-from nerkit.formats.checks import check_data, common_task
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.split_names import training_files
-from nerkit.formats.splits import split_documents
+from nerkit.text.characters import by_character
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.events import Listener, Problems
 

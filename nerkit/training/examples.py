@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nerkit.arrays import Array, starts_of
+from nerkit.crf.tagset import ANY, OUT
 from nerkit.documents import Document, layers, sentences_of
-from nerkit.features.batch import Batch, passages
-from nerkit.model import Model
-from nerkit.network.feed import Feed, Feeder
-from nerkit.tagset import OUTSIDE, UNKNOWN
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.feed import Feed, Feeder
+from nerkit.text.batch import Batch, passages
 from nerkit.training.augment import Augmenter
 
 _SHARD_TOKENS = 60_000  # features are worked out for this many at once
@@ -103,12 +103,12 @@ def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tupl
     for depth in range(model.layers):
         spans = tagset.gather((found[depth] if depth < len(found) else () for found in nested), starts)
         tags = tagset.encode(spans, tokens)
-        is_outside = tagset.prefix[tags] == OUTSIDE
+        is_outside = tagset.prefix[tags] == OUT
         known = np.where(is_outside[:, None], may_be, tagset.agreeing_with(tags))
         is_open = np.zeros(tokens, bool)
         is_open[unknown] = True
         is_open[np.flatnonzero(is_open & ~is_outside & ("O" in tagset.prefixes))] = False
         known[is_open] = True
-        all_tags.append(np.where(is_open | (is_outside & is_partial), UNKNOWN, tags))
+        all_tags.append(np.where(is_open | (is_outside & is_partial), ANY, tags))
         all_known.append(known)
     return np.array(all_tags), np.array(all_known)

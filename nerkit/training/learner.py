@@ -7,12 +7,12 @@ from torch import Tensor
 
 from nerkit.arrays import Array
 from nerkit.errors import NerkitError
-from nerkit.features.batch import Batch
-from nerkit.model import Model
-from nerkit.network.feed import Feeder
-from nerkit.network.loss import token_loss
-from nerkit.network.modules import Network
-from nerkit.training.devices import fast_precision
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.feed import Feeder
+from nerkit.models.bilstm.network.loss import token_loss
+from nerkit.models.bilstm.network.modules import Network
+from nerkit.models.devices import fast_precision
+from nerkit.text.batch import Batch
 from nerkit.training.examples import Step
 from nerkit.training.optimisers import optimisers_for
 

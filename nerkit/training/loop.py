@@ -8,12 +8,12 @@ from typing import Any
 
 import torch
 
-from nerkit.documents import Document, Span, sentences_of
-from nerkit.evaluation.scores import f1
-from nerkit.model import Model
-from nerkit.network.export import exported, with_weights
-from nerkit.runtime.chunks import chunks
-from nerkit.runtime.decoder import Decoder
+from nerkit.documents import Document
+from nerkit.evaluation.comparison import compare, total
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.export import exported, with_weights
+from nerkit.models.bilstm.source import BiLSTM
+from nerkit.models.source import Source, find_spans
 from nerkit.training.data import Data
 from nerkit.training.events import Epoch, Listener, Progress
 from nerkit.training.examples import Examples
@@ -42,7 +42,7 @@ def fit(
                 loss += learner.learn(step) / examples.tokens
                 tell(Progress(epoch + step.done, settings.epochs))
             current = with_weights(model, learner.network)
-            score = dev_score(Decoder(current, learner.emissions), data.dev)
+            score = dev_score(BiLSTM(current, learner.emissions), data.dev)
             is_best = all(score >= earlier["dev"] for earlier in history)
             ended = time.perf_counter()
             history.append({"epoch": epoch + 1, "loss": loss, "dev": score, "seconds": ended - started})
@@ -53,7 +53,7 @@ def fit(
                     store.keep(exported(unsaved, data.train[:5]))
                 store.write(Checkpoint(learner.state(), history, run))
                 unsaved, next_save = None, ended + _SECONDS_BETWEEN_SAVES
-            tell(Epoch(epoch + 1, loss, score, ended - started, is_best, model.task))
+            tell(Epoch(epoch + 1, loss, score, ended - started, is_best, model.tagset.task))
             started = time.perf_counter()
     finally:
         if unsaved:
@@ -61,13 +61,5 @@ def fit(
     return replace(store.best(), history=tuple(history))
 
 
-def predictions(decoder: Decoder, documents: Sequence[Document], scores: bool = False) -> list[list[Span]]:
-    return [spans for chunk in chunks(documents) for spans in decoder.find(chunk, scores)]
-
-
-def dev_score(decoder: Decoder, dev: Sequence[Document]) -> float:
-    gold = list(sentences_of(dev))
-    predicted = [
-        truth.with_spans(spans) for truth, spans in zip(gold, predictions(decoder, dev), strict=True)
-    ]
-    return f1(gold, predicted, (document.annotates for document in dev for _ in document.sentences))
+def dev_score(source: Source, dev: Sequence[Document]) -> float:
+    return total(compare(dev, find_spans(source, dev))).f1

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.optim import SGD, AdamW, Optimizer
 
-from nerkit.network.modules import Network
+from nerkit.models.bilstm.network.modules import Network
 
 # Multiples of the learning rate. A row of the table gets few updates, and transitions must grow large.
 _TABLE_RATE = 2.0

@@ -13,11 +13,11 @@ from safetensors import SafetensorError, safe_open
 from nerkit.arrays import Array
 from nerkit.config import Settings
 from nerkit.errors import NerkitError
-from nerkit.features.keys import Index, Spellings, hashed
-from nerkit.features.lexicon import LONGEST_WORD, Lexicon
-from nerkit.features.vectors import Compressor, SubwordVectors, Vectors, WordVectors
 from nerkit.formats.sources import row_batches
 from nerkit.formats.vector_files import Block, vector_blocks
+from nerkit.models.bilstm.features.keys import Index, Spellings, hashed
+from nerkit.models.bilstm.features.lexicon import LONGEST_WORD, Lexicon
+from nerkit.models.bilstm.features.vectors import Compressor, SubwordVectors, Vectors, WordVectors
 
 _PCA_SAMPLE = 40_000
 _EMBEDDING_NAMES = (

@@ -9,15 +9,16 @@ import numpy as np
 import torch
 
 from nerkit.arrays import Array
-from nerkit.crf import EDGE
+from nerkit.crf.lattice import EDGE
+from nerkit.crf.tagset import OUT
 from nerkit.documents import Document, Sentence, Span, outside_in
-from nerkit.evaluation.scores import Counts, identity
-from nerkit.model import Model
-from nerkit.network.modules import Network
-from nerkit.runtime.backends import ModelBackend, language_of
-from nerkit.tagset import OUTSIDE
+from nerkit.evaluation.scores import identity
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.modules import Network
+from nerkit.models.bilstm.source import BiLSTM
+from nerkit.models.catalogue import suited_to
+from nerkit.models.source import find_spans
 from nerkit.training.data import Data
-from nerkit.training.loop import predictions
 
 _HANDICAP = 3.0  # how far a new tag starts below O
 
@@ -28,20 +29,23 @@ def with_old_labels(data: Data, start: Model) -> Data:
     A little data shows few of the old labels' entities, so sentences full of names join it. Those in
     rehearsal.txt are the text of data/sample, which a model wrote.
     """
-    old, backend = frozenset(start.tagset.labels) - set(data.labels), ModelBackend(start)
+    old, source = frozenset(start.tagset.labels) - set(data.labels), BiLSTM(start)
 
     def filled(sentence: Sentence, found: list[Span]) -> Sentence:
         kept = sentence.leaves_room_for(span for span in found if span.label in old)
         return replace(sentence, spans=outside_in(sentence.spans + kept))
 
     def completed(documents: Sequence[Document], annotates: frozenset[str] | None = None) -> list[Document]:
-        found = iter(predictions(backend, documents))
+        found = iter(find_spans(source, documents))
         groups = ([filled(sentence, next(found)) for sentence in each.sentences] for each in documents)
         return [Document(sentences, annotates=annotates) for sentences in groups]
 
-    language = "zh" if start.featurizer.by_character else "en"
     lines = files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines()
-    everyday = [] if start.extra_columns else [line for line in lines if language_of(line) == language]
+    everyday = (
+        []
+        if start.extra_columns
+        else [line for line in lines if suited_to(line).unit == start.tokenizer.unit]
+    )
     rehearsed = completed(start.tokenizer.split(everyday), annotates=old)
     return replace(data, train=completed(data.train) + rehearsed, dev=completed(data.dev))
 
@@ -82,9 +86,9 @@ def _start_below_outside(network: Network, new: Array) -> None:
     """Make each `new` tag a weaker O, so that it has little to overcome there, and much on an old entity."""
     own = network.output.parts[:, : len(new)]
     folded = network.output.made_of @ network.output.parts
-    own[:, new] += folded[:, [OUTSIDE]] - folded[:, new]
+    own[:, new] += folded[:, [OUT]] - folded[:, new]
     own[:, :, -1][:, new] -= _HANDICAP
-    like = np.where(new, OUTSIDE, np.arange(len(new)))
+    like = np.where(new, OUT, np.arange(len(new)))
     network.crf.transitions[:] = network.crf.transitions[:, np.append(like, EDGE)][
         :, :, np.append(like, EDGE)
     ]
@@ -98,8 +102,8 @@ def movement(start: Model, model: Model, data: Data) -> str:
     documents, old = [*data.train, *data.dev], set(start.tagset.labels)
     before, after = (
         {(number, identity(s)) for number, spans in enumerate(found) for s in spans if s.label in old}
-        for found in (predictions(ModelBackend(each), documents) for each in (start, model))
+        for found in (find_spans(BiLSTM(each), documents) for each in (start, model))
     )
-    were, are, same = Counts.of(before, after)
+    were, are, same = len(before), len(after), len(before & after)
     changes = f"{were - same:,} are gone or relabelled, and {are - same:,} have come"
     return f"Of the {were:,} entities of the old labels in the text trained on, {changes}."

@@ -8,12 +8,12 @@ import numpy as np
 
 from nerkit.arrays import Array
 from nerkit.config import Settings
+from nerkit.crf.tagset import TagSet
 from nerkit.errors import NerkitError
-from nerkit.features.batch import Batch
-from nerkit.features.featurizer import Featurizer
-from nerkit.features.keys import Spellings
-from nerkit.model import Model
-from nerkit.tagset import TagSet
+from nerkit.models.bilstm.features.featurizer import Featurizer
+from nerkit.models.bilstm.features.keys import Spellings
+from nerkit.models.bilstm.model import Model
+from nerkit.text.batch import Batch
 from nerkit.training.data import Data
 from nerkit.training.events import Listener
 from nerkit.training.pretrained import load_lexicon, load_vectors

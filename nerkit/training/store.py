@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import safetensors.torch
 from torch import Tensor
 
-from nerkit import folder
 from nerkit.errors import NerkitError
-from nerkit.model import Model
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.model import Model
 
 CHECKPOINT = "checkpoint.safetensors"
 

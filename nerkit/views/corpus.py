@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from nerkit.formats.statistics import Report, Size
+from nerkit.corpus.statistics import Report, Size
 from nerkit.views.highlight import visible
 from nerkit.views.notices import layout_line, problem_lines
 

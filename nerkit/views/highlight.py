@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from nerkit.documents import Document, Entity
-from nerkit.formats.offsets import with_text
+from nerkit.text.offsets import with_text
 
 # What a terminal would obey, what reverses the text after it, and what UTF-8 cannot hold.
 _UNSHOWABLE = re.compile(

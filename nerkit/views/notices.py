@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from nerkit.corpus.statistics import FileSummary
 from nerkit.documents import Corpus
 from nerkit.errors import Problem
-from nerkit.formats.statistics import FileSummary
 from nerkit.views.highlight import visible
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 
 from nerkit.documents import Document, Entity
-from nerkit.formats.offsets import with_text
+from nerkit.text.offsets import with_text
 from nerkit.views.highlight import caption, colour_of, pieces, visible
 
 CLOSING = "</body>\n</html>\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from nerkit.scoring import evaluate
+from nerkit.api.evaluate import evaluate
 
 
 @pytest.fixture

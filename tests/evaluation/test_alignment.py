@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from nerkit.api.evaluate import evaluate
 from nerkit.errors import NerkitError
-from nerkit.scoring import evaluate
 
 COLUMNS = "Dana B-PER\nleft O\n\nOslo B-LOC\nis O\ncold O\n"
 

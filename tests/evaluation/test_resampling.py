@@ -4,9 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 
+from nerkit.api.evaluate import evaluate
 from nerkit.evaluation.resampling import difference_interval, f1_interval, p_value
 from nerkit.evaluation.scores import Counts
-from nerkit.scoring import evaluate
 
 
 def system(seed, units, skill):

@@ -4,9 +4,9 @@ import pytest
 from seqeval.metrics import classification_report
 from seqeval.scheme import IOB2
 
-from nerkit.documents import Sentence, Span
+from nerkit.documents import Document, Sentence, Span
 from nerkit.errors import NerkitError
-from nerkit.evaluation.scores import f1
+from nerkit.evaluation.comparison import compare, total
 
 
 def random_tags(rng, length, legal):
@@ -105,8 +105,8 @@ def test_a_prediction_on_unknown_tags_is_not_spurious_unless_it_reaches_known_on
 
 def test_the_dev_score_leaves_out_what_gold_does_not_annotate():
     tokens = ["Dana", "in", "Oslo"]
-    gold = [Sentence(tokens, [Span(0, 1, "PER")])] * 2
-    predicted = [Sentence(tokens, [Span(0, 1, "PER", 0.9), Span(2, 3, "LOC", 0.9)])] * 2
-    assert f1(gold, predicted) == pytest.approx(2 / 3)
-    assert f1(gold, predicted, [frozenset({"PER"}), None]) == pytest.approx(4 / 5)
-    assert f1([Sentence(tokens, gold[0].spans, unknown=[2])], predicted[:1]) == 1
+    gold, found = Sentence(tokens, [Span(0, 1, "PER")]), [Span(0, 1, "PER", 0.9), Span(2, 3, "LOC", 0.9)]
+    whole, partial = Document([gold]), Document([gold], annotates=frozenset({"PER"}))
+    assert total(compare([whole, whole], [found] * 2)).f1 == pytest.approx(2 / 3)
+    assert total(compare([partial, whole], [found] * 2)).f1 == pytest.approx(4 / 5)
+    assert total(compare([Document([Sentence(tokens, gold.spans, unknown=[2])])], [found])).f1 == 1

@@ -1,6 +1,6 @@
 import pytest
 
-from nerkit.formats.checks import check_data
+from nerkit.corpus.checks import check_data
 
 PLACES = "".join(f"Oslo B-LOC\n{n} O\n\n" for n in range(5))
 

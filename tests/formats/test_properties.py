@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from nerkit.documents import Document, Entity, Sentence, Span, layers, outside_in, sentences_of
 from nerkit.errors import NerkitError
 from nerkit.formats.exports import conll_file, jsonl_file
-from nerkit.formats.offsets import with_text
-from nerkit.formats.placement import annotate
 from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 from nerkit.formats.streams import column_batches, record_batches
 from nerkit.formats.writing import conll_text, tag_columns
+from nerkit.text.offsets import with_text
+from nerkit.text.placement import annotate
 from nerkit.text.tokenizer import Tokenizer
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
@@ -106,8 +106,8 @@ def test_other_tools_formats_read_back(read, documents, form):
 
 @st.composite
 def entities_in(draw, text):
-    inked = [i for i, character in enumerate(text) if not character.isspace()]
-    pairs = draw(st.lists(st.tuples(*[st.sampled_from(inked)] * 2), max_size=4)) if inked else []
+    visible = [i for i, character in enumerate(text) if not character.isspace()]
+    pairs = draw(st.lists(st.tuples(*[st.sampled_from(visible)] * 2), max_size=4)) if visible else []
     return [
         Entity(a, b + 1, "X", text[a : b + 1]) for a, b in sorted({tuple(sorted(pair)) for pair in pairs})
     ]

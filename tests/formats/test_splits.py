@@ -1,10 +1,10 @@
 import pytest
 
+from nerkit.corpus.file_names import part_named, training_files
+from nerkit.corpus.splits import parse_shares, split_documents
 from nerkit.documents import Document, Entity, Sentence, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.placement import annotate
-from nerkit.formats.split_names import part_named, training_files
-from nerkit.formats.splits import parse_shares, split_documents
+from nerkit.text.placement import annotate
 from nerkit.text.tokenizer import Tokenizer
 
 

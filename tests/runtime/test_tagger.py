@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import nerkit
 from nerkit.documents import Document, Sentence
-from nerkit.runtime import engine, parts
+from nerkit.models.bilstm import engine
+from nerkit.runtime import parts
 
 
 @pytest.fixture(scope="module")

@@ -2,17 +2,19 @@ from dataclasses import replace
 
 import pytest
 
-from nerkit import bundled, folder
 from nerkit.documents import sentences_of
 from nerkit.formats.reading import read_corpus
-from nerkit.runtime.backends import ModelBackend
-from nerkit.training.calibration import balanced
-from nerkit.training.loop import dev_score, predictions
+from nerkit.models import catalogue
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.source import BiLSTM
+from nerkit.models.source import find_spans
+from nerkit.training.calibration import Calibrator
+from nerkit.training.loop import dev_score
 
 
 @pytest.fixture(scope="module")
 def model():
-    return folder.load(bundled.FOLDERS["en"])
+    return folder.load(catalogue.BUNDLED["en"].folder)
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def dev(model, sample):
     documents = read_corpus(sample / "en-train.conll").documents
     for sentence in sentences_of(documents):
         sentence.tokens = list(map(str.lower, sentence.tokens))
-    found = predictions(ModelBackend(model), documents)
+    found = find_spans(BiLSTM(model), documents)
     for sentence, spans in zip(sentences_of(documents), found, strict=True):
         sentence.spans = spans
     return documents
@@ -33,7 +35,6 @@ def test_balancing_undoes_a_lean_for_or_against_entities(model, dev, shift):
     for tag, name in enumerate(model.tagset.names()):
         transitions[0, :, tag] += shift * (name[0] in "BS")
     leaning = replace(model, weights=model.weights | {"crf.transitions": transitions})
-    assert (dev_score(ModelBackend(leaning), dev) < 1) == bool(shift)
-    mended, score = balanced(leaning, dev)
-    assert score == pytest.approx(dev_score(ModelBackend(mended), dev))
-    assert score == 1
+    assert (dev_score(BiLSTM(leaning), dev) < 1) == bool(shift)
+    mended = leaning.with_crf(Calibrator(BiLSTM(leaning), dev).balanced(leaning.crf))
+    assert dev_score(BiLSTM(mended), dev) == 1

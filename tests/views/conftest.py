@@ -1,6 +1,6 @@
 import pytest
 
-from nerkit.scoring import evaluate
+from nerkit.api.evaluate import evaluate
 
 # Tokens with their gold and predicted tags: a wrong label, a wrong boundary, a miss and a success.
 BOTH = """\

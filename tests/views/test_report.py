@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from nerkit.scoring import evaluate
+from nerkit.api.evaluate import evaluate
 from nerkit.views import report
 from nerkit.views.charts import learning_curve
 from nerkit.views.report import report_page

@@ -1,0 +1,39 @@
+"""`load`: from a model's name to a tagger."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nerkit.errors import NerkitError
+from nerkit.models.names import is_transformer, source_named
+from nerkit.runtime.tagger import Tagger
+from nerkit.threads import default_threads
+
+
+def load(
+    model: str | Path | None = None,
+    rules: str | Path | Sequence[str | Path] = (),
+    min_score: float = 0.0,
+    threads: int | None = None,
+    encoding: str = "utf-8",
+) -> Tagger:
+    """A tagger for a model's folder, for a bundled model's name, or for "hf:NAME".
+
+    With no model, each document goes to the bundled model for its script. `rules` are files in `encoding`,
+    or "numbers". Entities that score below `min_score` are left out. `threads` is for `Tagger.stream`.
+    """
+    if not 0 <= min_score <= 1:
+        raise NerkitError(f"the least score is {min_score}; it must be from 0 to 1")
+    if threads is not None and threads < 1:
+        raise NerkitError(f"there cannot be {threads} threads; give 1 or more")
+    source, matcher = None if model is None else source_named(model), None
+    if rules:
+        from nerkit.rules.matcher import Rules  # its patterns take a while to import
+
+        if source and source.crf.tagset.task == "tokens":
+            raise NerkitError(
+                "rules find entities, and this model labels single tokens; leave them out", model
+            )
+        matcher = Rules.load([rules] if isinstance(rules, str | Path) else rules, encoding)
+    # A transformer's torch spreads over the cores by itself.
+    threads = 1 if model and is_transformer(model) else threads or default_threads()
+    return Tagger(source, matcher, min_score, threads)

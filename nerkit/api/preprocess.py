@@ -1,0 +1,145 @@
+"""`preprocess`: check labelled files, and convert, relabel and split them."""
+
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from nerkit.corpus.checks import check_data, common_task
+from nerkit.corpus.file_names import files_in, part_named
+from nerkit.corpus.output_folder import check_folder, write_folder
+from nerkit.corpus.splits import PARTS, parse_shares, split_documents
+from nerkit.corpus.statistics import FileSummary, Report, Size
+from nerkit.documents import Document, Task, sentences_of
+from nerkit.errors import NerkitError, Problem
+from nerkit.formats import exports
+from nerkit.formats.options import ReadOptions
+from nerkit.formats.reading import read_corpus
+from nerkit.schemes import LETTERS, OUTSIDE
+
+_FORMATS = ("conll", "jsonl")
+_OTHER_SCHEME_NAMES = {"iob": "bio", "iob2": "bio", "iobes": "bioes", "biluo": "bilou", "bmeso": "bmes"}
+_DEFAULTS = ReadOptions()
+
+
+def preprocess(
+    files: str | Path | Sequence[str | Path],
+    output: str | Path | None = None,
+    *,
+    scheme: str = "bio",
+    format: str = "conll",
+    split: str | Sequence[float] | None = None,
+    seed: int = 0,
+    rename: Mapping[str, str] | None = None,
+    drop: Collection[str] = (),
+    options: ReadOptions = _DEFAULTS,
+) -> Report:
+    """Read and check files, and write them to a folder that `train` takes, or with `-` to standard output.
+
+    With `split`, all documents are divided into train, dev and test by those shares. Otherwise a file goes to
+    the part in its name, or to train.
+    """
+    scheme = _OTHER_SCHEME_NAMES.get(scheme.lower(), scheme.lower())
+    shares = None if split is None else parse_shares(split)
+    _check_request(output, scheme, format, bool(shares), options)
+    paths = _expanded([files] if isinstance(files, str | Path) else files)
+    corpora = [read_corpus(path, options) for path in paths]
+    task = common_task(corpora)
+    documents = [document for corpus in corpora for document in corpus.documents]
+    _relabel(documents, task, rename or {}, {drop} if isinstance(drop, str) else set(drop))
+    problems = [problem for corpus in corpora for problem in corpus.problems]
+
+    parts: dict[str, list[Document]] = {name: [] for name in PARTS}
+    if shares:
+        parts.update(zip(PARTS, _split(documents, shares, seed, problems), strict=False))
+    else:
+        for path, corpus in zip(paths, corpora, strict=True):
+            parts[part_named(path) or "train"] += corpus.documents
+    problems += check_data(parts["train"], parts["dev"], parts["test"], task)
+    parts = {name: part for name, part in parts.items() if part}
+    if output is not None and (format, scheme, task) == ("conll", "io", "entities"):
+        problems += exports.merged_by_io(documents)
+
+    def text(part: Sequence[Document]) -> Iterator[str]:
+        if format == "jsonl":
+            return exports.jsonl_file(part, task)
+        return exports.conll_file(part, task, scheme, any(corpus.marked for corpus in corpora))
+
+    summaries = [
+        FileSummary(one.source, one.layout, one.scheme, Size.of(one.documents, task)) for one in corpora
+    ]
+    sizes = {name: Size.of(part, task) for name, part in parts.items()}
+    report = Report(task, Size.of(documents, task), summaries, sizes, problems)
+    if str(output) == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(piece.encode("utf-8", "backslashreplace") for piece in text(documents))
+        sys.stdout.buffer.flush()
+    elif output is not None:
+        vocabularies = exports.vocabularies(parts["train"]) if "train" in parts else {}
+        contents = {f"{name}.{format}": text(part) for name, part in parts.items()}
+        contents |= {f"vocab-{name}.tsv": iter(lines) for name, lines in vocabularies.items()}
+        report.problems += write_folder(Path(output), contents, paths)
+        report.written = [Path(output) / name for name in contents]
+    return report
+
+
+def _check_request(
+    output: str | Path | None, scheme: str, format: str, split: bool, options: ReadOptions
+) -> None:
+    if scheme not in LETTERS:
+        raise NerkitError(f"there is no scheme {scheme!r}; choose from {', '.join(LETTERS)}")
+    if format not in _FORMATS:
+        raise NerkitError(f"cannot write the format {format!r}; choose from {', '.join(_FORMATS)}")
+    if format == "jsonl" and options.extra_columns:
+        raise NerkitError("JSONL has no place for extra columns; use --format conll")
+    if str(output) == "-":
+        if split:
+            raise NerkitError("--split writes several files; give -o a folder")
+    elif output is not None:
+        check_folder(Path(output))
+
+
+def _expanded(files: Sequence[str | Path]) -> list[str | Path]:
+    """A folder stands for its train, dev and test files."""
+    paths: list[str | Path] = []
+    for path in files:
+        found = files_in(Path(path)) if Path(path).is_dir() else [path]
+        if not found:
+            raise NerkitError(
+                "no file in this folder has train, dev or test in its name; name the files", path
+            )
+        paths += found
+    if not paths:
+        raise NerkitError("there are no files to read")
+    return paths
+
+
+def _relabel(documents: Sequence[Document], task: Task, rename: Mapping[str, str], drop: set[str]) -> None:
+    if not rename and not drop:
+        return
+    known = {span.label for sentence in sentences_of(documents) for span in sentence.spans}
+    if absent := sorted({*rename, *drop} - known):
+        raise NerkitError(f"no label is called {absent[0]!r}; the labels are {', '.join(sorted(known)[:50])}")
+    if task == "entities":
+        drop = drop | {old for old, new in rename.items() if new == OUTSIDE}
+    for document in documents:
+        if document.annotates is not None:
+            document.annotates = frozenset(rename.get(label, label) for label in document.annotates - drop)
+        for sentence in document.sentences:
+            if task == "tokens":
+                dropped = [span.start for span in sentence.spans if span.label in drop]
+                sentence.unknown = sorted([*sentence.unknown, *dropped])
+            kept = (span for span in sentence.spans if span.label not in drop)
+            renamed = (span._replace(label=rename.get(span.label, span.label)) for span in kept)
+            sentence.spans = list({span[:3]: span for span in renamed}.values())
+
+
+def _split(
+    documents: list[Document], shares: Sequence[float], seed: int, problems: list[Problem]
+) -> list[list[Document]]:
+    parts = split_documents(documents, shares, seed, keep_whole=True)
+    if any(share and not part for share, part in zip(shares, parts, strict=True)):
+        raise NerkitError("there are too few sentences to give each part some; leave out --split")
+    if sum(map(len, parts)) > len(documents):
+        message = "there are fewer documents than parts, so they are divided between sentences"
+        problems.append(Problem("document divided", message, documents[0].source))
+    return parts

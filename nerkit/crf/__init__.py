@@ -1,0 +1,1 @@
+"""The one CRF that every model decodes with, in NumPy."""

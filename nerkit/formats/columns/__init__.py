@@ -1,0 +1,1 @@
+"""A token to a row: CoNLL, CoNLL-U, CSV and TSV."""

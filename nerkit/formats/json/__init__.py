@@ -1,0 +1,1 @@
+"""A document to a record: JSONL, and the exports of labelling tools."""

@@ -1,0 +1,1 @@
+"""The kinds of model, and those that come with nerkit."""

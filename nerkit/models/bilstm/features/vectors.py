@@ -1,0 +1,110 @@
+"""Pretrained vectors as a model keeps them: cut down by PCA, a byte a number, and never trained."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nerkit.arrays import Array, starts_of
+from nerkit.models.bilstm.features.keys import Index, Spellings, hashed
+
+# What one unit of a stored number is worth. Coarse steps cost no accuracy, and deflate to four bits a number.
+_STEP = np.float32(1 / 8)
+
+
+class Compressor:
+    """Turns vectors like those of `sample` into their main components, as bytes."""
+
+    def __init__(self, sample: Array, width: int) -> None:
+        self.mean = sample.mean(axis=0)
+        centred = sample - self.mean
+        variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64) / len(sample))
+        spreads = np.sqrt(variances[::-1][:width].clip(1e-12))
+        # Halfway to whitening: the first components no longer drown the rest, and noise stays small.
+        scales = 0.5 / np.sqrt(spreads * spreads.mean()) / _STEP
+        self.projection = (axes[:, ::-1][:, :width] * scales).astype(np.float32)
+
+    def __call__(self, vectors: Array) -> Array:
+        return np.rint((vectors - self.mean) @ self.projection).clip(-127, 127).astype(np.int8)
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """A vector for each listed word, or else for its lower-case form. Row 0 is zeros."""
+
+    index: Index
+    table: Array
+
+    @property
+    def width(self) -> int:
+        return self.table.shape[1]
+
+    def rows(self, words: Spellings) -> Array:
+        exact, lower = self.index[hashed(np.stack([words.codes, words.lower]))]
+        return np.where(exact, exact, lower)
+
+    def covers(self, words: Spellings) -> Array:
+        return self.rows(words) > 0
+
+    def at(self, rows: Array) -> Array:
+        return self.table.take(rows, axis=0) * _STEP
+
+    def __call__(self, words: Spellings) -> Array:
+        return self.at(self.rows(words))
+
+
+@dataclass(frozen=True)
+class SubwordVectors:
+    """For any word, the vectors of its first piece, of its last piece, and their mean over all its pieces."""
+
+    tokenizer: Array  # a Hugging Face tokenizer.json, deflated
+    table: Array  # with a last row of zeros, for words that have no piece
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SubwordVectors, (self.tokenizer, self.table)
+
+    @property
+    def width(self) -> int:
+        return 3 * self.table.shape[1]
+
+    @cached_property
+    def _splitter(self) -> Any:
+        from tokenizers import Tokenizer
+
+        splitter = Tokenizer.from_str(zlib.decompress(self.tokenizer.tobytes()).decode())
+        splitter.no_truncation()
+        splitter.no_padding()
+        return splitter
+
+    def _pieces(self, words: Spellings) -> tuple[Array, Array]:
+        """The pieces of all words, end to end, and how many each word has."""
+        # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
+        plain = [word[:48].encode(errors="replace").decode() for word in words.words]
+        plain = [word.title() if len(word) > 3 and word.isupper() else word for word in plain]
+        # Unlike `encode`, this lets other threads run meanwhile.
+        (encoding,) = self._splitter.encode_batch([plain], is_pretokenized=True, add_special_tokens=False)
+        return np.array(encoding.ids, int), np.bincount(
+            np.array(encoding.word_ids, int), minlength=len(plain)
+        )
+
+    def covers(self, words: Spellings) -> Array:
+        """Every word has a vector, but only a word of one piece has its own."""
+        pieces, counts = self._pieces(words)
+        unknown = self._splitter.token_to_id(getattr(self._splitter.model, "unk_token", None) or "<unk>")
+        return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != unknown)
+
+    def __call__(self, words: Spellings) -> Array:
+        pieces, counts = self._pieces(words)
+        vectors = self.table.take(np.append(pieces, -1), axis=0)
+        starts = np.where(counts, starts_of(counts), -1)
+        first, last = vectors[starts], vectors[starts + np.maximum(counts - 1, 0)]
+        total = first.astype(np.float32)
+        for place in range(1, counts.max(initial=0)):
+            longer = np.flatnonzero(counts > place)
+            total[longer] += vectors[starts[longer] + place]
+        return np.hstack([first, last, total / np.maximum(counts, 1, dtype=np.float32)[:, None]]) * _STEP
+
+
+Vectors = WordVectors | SubwordVectors

@@ -1,0 +1,96 @@
+"""From the torch network to the weights and graphs of a model. Only the recurrence is written out by hand."""
+
+import io
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import torch
+from onnx import GraphProto, compose, helper
+from torch import Tensor, nn
+
+from nerkit.documents import Document
+from nerkit.errors import NerkitError
+from nerkit.models.bilstm.engine import Engine
+from nerkit.models.bilstm.model import Model
+from nerkit.models.bilstm.network.feed import Feeder
+from nerkit.models.bilstm.network.modules import Network
+from nerkit.models.bilstm.network.recurrence import recurrence_graph
+from nerkit.text.batch import Batch
+
+_OPSET = 17
+_TOLERANCE = 0.1  # of the mean emission; 8-bit arithmetic gives about 0.01
+
+
+def with_weights(model: Model, network: Network) -> Model:
+    weights = {name: tensor.numpy(force=True).copy() for name, tensor in network.state_dict().items()}
+    return replace(model, weights=weights)
+
+
+def exported(model: Model, sample: Iterable[Document]) -> Model:
+    """The model as it is saved, once its graphs are seen to agree with torch on some documents."""
+    batch = Batch.of(Document(document.sentences[:5]) for document in sample)
+    with torch.random.fork_rng([]), torch.no_grad():
+        network = network_of(model).eval()
+        expected = network(Feeder(model.featurizer, batch)[:]).numpy()
+        graphs = {name: _serialised(graph) for name, graph in _graphs(network).items()}
+    with np.errstate(all="ignore"):
+        halved = {"table.weight": model.weights["table.weight"].astype(np.float16)}
+        model = replace(model, weights=model.weights | halved, graphs=graphs)
+        error = np.abs(Engine(model)(batch) - expected).mean() / np.abs(expected).mean()
+    if not error < _TOLERANCE:
+        found = "the exported network disagrees with the trained one, as happens when weights blow up"
+        raise NerkitError(f"{found}; train again with a lower learning_rate")
+    return model
+
+
+def network_of(model: Model) -> Network:
+    network = Network(model)
+    network.load_state_dict({name: torch.tensor(array) for name, array in model.weights.items()})
+    return network
+
+
+def _graphs(network: Network) -> dict[str, GraphProto]:
+    feed = network.example
+    word = {"embeddings": network.table(feed.word_rows).flatten(1), "vectors": feed.word_vectors}
+    word["characters"] = feed.characters
+    token = {"words": network.words(**word)[feed.words]}
+    token |= {"embeddings": network.table(feed.context_rows).flatten(1), "vectors": feed.context_vectors}
+    heads = {"emissions": network.output.folded()}
+    if network.memory:
+        heads["notes"] = network.memory.notes.weight, network.memory.notes.bias
+    mixer = _traced(network.context, token, "mixed")
+    sentences = compose.merge_graphs(mixer, recurrence_graph(network.lstm, heads), [("mixed", "inputs")])
+    if network.memory:
+        recall = {
+            f"token_{name}": torch.zeros(len(feed.words), len(bias)) for name, (_, bias) in heads.items()
+        }
+        memory = _traced(network.memory, recall | feed.memory, "corrected")
+        sentences = compose.merge_graphs(sentences, memory, [(name, f"token_{name}") for name in heads])
+    return {"words": _traced(network.words, word, "encoded"), "sentences": sentences}
+
+
+def _traced(module: nn.Module, inputs: dict[str, Tensor], output: str) -> GraphProto:
+    """The graph of a module whose inputs and output may have any number of rows."""
+    file = io.BytesIO()
+    # The tracing exporter is deprecated, but takes hundredths of a second where its successor takes seconds.
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            module,
+            tuple(inputs.values()),
+            file,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=[output],
+            dynamic_axes={name: [0] for name in [*inputs, output]},
+            opset_version=_OPSET,
+            dynamo=False,
+        )
+    graph = onnx.load_from_string(file.getvalue()).graph
+    return compose.add_prefix_graph(graph, f"{output}.", rename_inputs=False, rename_outputs=False)
+
+
+def _serialised(graph: GraphProto) -> bytes:
+    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()

@@ -1,0 +1,62 @@
+"""A BiLSTM model as a source of emissions."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nerkit.arrays import Array
+from nerkit.crf.decoder import Emissions
+from nerkit.documents import Document, Sentence
+from nerkit.errors import NerkitError
+from nerkit.models.bilstm import folder
+from nerkit.models.bilstm.engine import Engine
+from nerkit.models.bilstm.features.keys import Spellings
+from nerkit.models.bilstm.model import Model
+from nerkit.models.source import find_spans
+from nerkit.text.batch import Batch
+from nerkit.text.characters import by_character
+
+
+class BiLSTM:
+    def __init__(self, model: Model, network: Callable[[Batch], Array] | None = None) -> None:
+        """While a model is trained, its torch `network` runs in place of its exported graphs."""
+        self.model, self._network = model, network or Engine(model)
+        self.crf, self.tokenizer = model.crf, model.tokenizer
+        self.extra_columns, self.history = model.extra_columns, model.history
+
+    @classmethod
+    def load(cls, path: Path) -> "BiLSTM":
+        with folder.damage_reported(path):
+            source = cls(folder.load(path))
+            # Parts that do not fit each other fail here, rather than in the middle of someone's text.
+            words = source.tokenizer.split(["Oslo is far"])[0].sentences[0].tokens
+            probe = Document([Sentence(words, columns=[words] * len(source.extra_columns))])
+            find_spans(source, [probe], scores=True)
+        return source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The whole model travels, so another machine needs no copy of its folder."""
+        return BiLSTM, (self.model,)
+
+    def emissions(self, documents: Sequence[Document]) -> Emissions:
+        batch = Batch.of(documents)
+        if len(batch.columns) != len(self.extra_columns):
+            found = f"this model reads extra columns ({', '.join(map(str, self.extra_columns)) or 'none'})"
+            raise NerkitError(f"{found}; give it a CoNLL file that has them")
+        if not self.model.featurizer.by_character or max(map(len, batch.words)) == 1:
+            return Emissions(self._network(batch), batch.lengths)
+        sizes = np.array([len(word) for word in batch.words])[batch.tokens]
+        return Emissions(self._network(Batch.of(map(by_character, documents))), batch.lengths, sizes)
+
+    def coverage(self, words: Sequence[str]) -> tuple[list[bool], list[bool]]:
+        featurizer = self.model.featurizer
+        if not featurizer.by_character:
+            in_training, in_vectors = featurizer.coverage(Spellings(words))
+            return in_training.tolist(), in_vectors.tolist()
+        characters = sorted(set("".join(words)))
+        seen, covered = (
+            dict(zip(characters, has, strict=True)) for has in featurizer.coverage(Spellings(characters))
+        )
+        return [all(map(seen.get, word)) for word in words], [all(map(covered.get, word)) for word in words]

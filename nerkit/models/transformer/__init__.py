@@ -1,0 +1,1 @@
+"""Hugging Face models. They need torch and transformers."""

@@ -1,0 +1,44 @@
+"""A text, and offsets into it, for documents that have only tokens."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from nerkit.documents import Document
+from nerkit.text.scripts import CJK
+
+_UNSPACED = re.compile(f"[{CJK}]")
+
+
+def with_text(document: Document) -> Document:
+    """The document itself if it has a text. Otherwise its tokens are joined, a sentence to a line."""
+    if document.text is not None:
+        return document
+    lines, sentences, origin = [], [], 0
+    for sentence in document.sentences:
+        pieces = _spaced(sentence.tokens)
+        offsets = list(accumulate(map(len, pieces[:-1]), initial=origin))
+        lines.append("".join(pieces))
+        sentences.append(replace(sentence, offsets=offsets))
+        origin += len(lines[-1]) + 1
+    return replace(document, sentences=sentences, text="\n".join(lines))
+
+
+def joined(tokens: Sequence[str]) -> str:
+    """Tokens as a text, with spaces where their script has them."""
+    return "".join(_spaced(list(tokens)))
+
+
+def _spaced(tokens: list[str]) -> list[str]:
+    """Each token with the space that follows it, if one does."""
+    characters = "".join(tokens)
+    if not _UNSPACED.search(characters):
+        return [token + " " for token in tokens[:-1]] + tokens[-1:]
+    if len(characters) == len(tokens):
+        return tokens
+    pieces = [
+        left if _UNSPACED.match(left[-1]) or _UNSPACED.match(right) else left + " "
+        for left, right in pairwise(tokens)
+    ]
+    return pieces + tokens[-1:]
