@@ -3,17 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
 import nerkit
 from nerkit.crf.grid import Grid
+from nerkit.crf.tagset import TagSet
 from nerkit.formats.reading import read_corpus
 from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.engine import Engine
-from nerkit.models.bilstm.network.export import network_of
+from nerkit.models.bilstm.network.export import exported, network_of, with_weights
 from nerkit.models.bilstm.network.feed import Feeder
 from nerkit.models.bilstm.network.layers import GridLSTM, group_sums
+from nerkit.models.bilstm.network.modules import Network
 from nerkit.text.batch import Batch
 
 
@@ -42,6 +45,29 @@ def test_the_runtime_gives_the_emissions_of_torch(sample, name, file):
     found = Engine(model)(batch)
     assert np.abs(found - expected).mean() < 0.02 * np.abs(expected).mean()
     assert (found.argmax(axis=1) == expected.argmax(axis=1)).mean() > 0.99
+
+
+def test_one_trace_serves_networks_of_other_weights_widths_and_labels(monkeypatch):
+    model = nerkit.load("en").source.model
+    documents = model.tokenizer.split(["Marie Curie left Warsaw. Curie was 24."])
+    exported(model, documents)
+    monkeypatch.delattr(torch.onnx, "export")
+    settings = replace(model.settings, hidden=10, input_width=12, filters=7, embedding_width=5)
+    other = replace(model, settings=settings, tagset=TagSet(["DRUG"], model.tagset.prefixes))
+    network, batch = Network(other).eval(), Batch.of(documents)
+    expected = network(Feeder(other.featurizer, batch)[:]).detach().numpy()
+    found = Engine(exported(with_weights(other, network), documents))(batch)
+    assert found == pytest.approx(expected, abs=0.02)
+
+
+def test_graphs_are_valid_scatter_by_row_and_name_no_source_file():
+    model = nerkit.load("en").source.model
+    graphs = exported(model, model.tokenizer.split(["We met in Oslo."])).graphs
+    for content in graphs.values():
+        onnx.checker.check_model(content)
+        assert b"modules.py" not in content
+    operators = [node.op_type for node in onnx.load_from_string(graphs["sentences"]).graph.node]
+    assert [name for name in operators if name.startswith("Scatter")] == ["ScatterND", "ScatterND"]
 
 
 @pytest.mark.parametrize("settings", [{"preset": "paper"}, {"cnn": False, "crf": False, "shapes": False}])

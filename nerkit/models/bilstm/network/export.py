@@ -1,15 +1,12 @@
 """From the torch network to the weights and graphs of a model. Only the recurrence is written out by hand."""
 
-import io
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-import onnx
 import torch
 from onnx import GraphProto, compose, helper
-from torch import Tensor, nn
+from onnxscript import optimizer
 
 from nerkit.documents import Document
 from nerkit.errors import NerkitError
@@ -18,9 +15,9 @@ from nerkit.models.bilstm.model import Model
 from nerkit.models.bilstm.network.feed import Feeder
 from nerkit.models.bilstm.network.modules import Network
 from nerkit.models.bilstm.network.recurrence import recurrence_graph
+from nerkit.models.bilstm.network.tracing import OPSET, traced
 from nerkit.text.batch import Batch
 
-_OPSET = 17
 _TOLERANCE = 0.1  # of the mean emission; 8-bit arithmetic gives about 0.01
 
 
@@ -58,39 +55,26 @@ def _graphs(network: Network) -> dict[str, GraphProto]:
     word["characters"] = feed.characters
     token = {"words": network.words(**word)[feed.words]}
     token |= {"embeddings": network.table(feed.context_rows).flatten(1), "vectors": feed.context_vectors}
-    heads = {"emissions": network.output.folded()}
+    inputs, heads = {"words": word, "context": token}, {"emissions": network.output.folded()}
     if network.memory:
         heads["notes"] = network.memory.notes.weight, network.memory.notes.bias
-    mixer = _traced(network.context, token, "mixed")
-    sentences = compose.merge_graphs(mixer, recurrence_graph(network.lstm, heads), [("mixed", "inputs")])
-    if network.memory:
-        recall = {
-            f"token_{name}": torch.zeros(len(feed.words), len(bias)) for name, (_, bias) in heads.items()
+        inputs["memory"] = {
+            name: torch.zeros(len(feed.words), len(bias)) for name, (_, bias) in heads.items()
         }
-        memory = _traced(network.memory, recall | feed.memory, "corrected")
-        sentences = compose.merge_graphs(sentences, memory, [(name, f"token_{name}") for name in heads])
-    return {"words": _traced(network.words, word, "encoded"), "sentences": sentences}
-
-
-def _traced(module: nn.Module, inputs: dict[str, Tensor], output: str) -> GraphProto:
-    """The graph of a module whose inputs and output may have any number of rows."""
-    file = io.BytesIO()
-    # The tracing exporter is deprecated, but takes hundredths of a second where its successor takes seconds.
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            module,
-            tuple(inputs.values()),
-            file,  # type: ignore[arg-type]
-            input_names=list(inputs),
-            output_names=[output],
-            dynamic_axes={name: [0] for name in [*inputs, output]},
-            opset_version=_OPSET,
-            dynamo=False,
+        inputs["memory"] |= feed.memory
+    parts = traced({name: network.get_submodule(name) for name in inputs}, inputs)
+    lstm = recurrence_graph(network.lstm, heads)
+    sentences = compose.merge_graphs(parts["context"], lstm, [("context.output", "inputs")])
+    if network.memory:
+        sentences = compose.merge_graphs(
+            sentences, parts["memory"], [(f"lstm.{name}", name) for name in heads]
         )
-    graph = onnx.load_from_string(file.getvalue()).graph
-    return compose.add_prefix_graph(graph, f"{output}.", rename_inputs=False, rename_outputs=False)
+    return {"words": parts["words"], "sentences": sentences}
 
 
 def _serialised(graph: GraphProto) -> bytes:
-    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
-    return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+    optimizer.fold_constants(model)
+    optimizer.remove_unused_nodes(model)
+    return model.SerializeToString()

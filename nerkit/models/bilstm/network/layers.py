@@ -1,7 +1,6 @@
 """torch's own layers, adapted to run fast on a CPU over sentences that lie end to end."""
 
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -70,24 +69,6 @@ def dropout_mask(rows: int, like: Tensor, rate: float) -> Tensor:
     return kept.to(like.dtype).mul_(1 / (1 - rate))
 
 
-class _GroupSums(torch.autograd.Function):
-    """Gives each row the sum of the rows in its group. The gradient is the same operation."""
-
-    @staticmethod
-    def forward(ctx: Any, values: Tensor, groups: Tensor) -> Tensor:
-        ctx.groups = groups
-        return torch.zeros_like(values).index_add_(0, groups, values).index_select(0, groups)
-
-    @staticmethod
-    def backward(ctx: Any, *outer: Tensor) -> tuple[Tensor, None]:
-        return group_sums(outer[0], ctx.groups), None
-
-    @staticmethod
-    def symbolic(graph: Any, values: Any, groups: Any) -> Any:
-        """Left to itself, the exporter scatters number by number, which is ten times slower than by row."""
-        rows = graph.op("Unsqueeze", groups, graph.op("Constant", value_t=torch.tensor([1])))
-        zeros = graph.op("ConstantOfShape", graph.op("Shape", values))
-        return graph.op("Gather", graph.op("ScatterND", zeros, rows, values, reduction_s="add"), groups)
-
-
-group_sums: Callable[[Tensor, Tensor], Tensor] = _GroupSums.apply
+def group_sums(values: Tensor, groups: Tensor) -> Tensor:
+    """Gives each row the sum of the rows in its group."""
+    return torch.zeros_like(values).index_add(0, groups, values).index_select(0, groups)

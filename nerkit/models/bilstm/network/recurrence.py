@@ -59,7 +59,7 @@ class _Graph:
 
 
 def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> GraphProto:
-    """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's output."""
+    """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's `lstm.NAME`."""
     graph = _Graph("lstm")
     laid_out = graph.add("Gather", graph.to_bytes("inputs"), "grid")
     is_token = graph.add("Cast", graph.add("GreaterOrEqual", "grid", np.int64(0)), to=_FLOAT)
@@ -80,9 +80,9 @@ def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> 
         states.append(graph.add("Gather", graph.add("Flatten", f"{suffix}.states", axis=2), "cells"))
     both = graph.add("Concat", *states, axis=1)
     for name, (weight, bias) in heads.items():
-        graph.linear(both, weight.numpy(force=True), bias.numpy(force=True), [name])
+        graph.linear(both, weight.numpy(force=True), bias.numpy(force=True), [f"lstm.{name}"])
     inputs = {"inputs": (_FLOAT, 2), "grid": (_INDEX, 2), "cells": (_INDEX, 1)}
-    return graph.finish(inputs, dict.fromkeys(heads, (_FLOAT, 2)))
+    return graph.finish(inputs, {f"lstm.{name}": (_FLOAT, 2) for name in heads})
 
 
 def _step(lstm: nn.LSTM, suffix: str) -> GraphProto:
