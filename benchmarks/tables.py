@@ -86,8 +86,9 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
         ["dev", "test", "IV", "OOTV", "OOEV", "OOBV"],
         {
             "blstm": conll(cnn=False, shapes=False, crf=False, memory=False),
-            "blstm-cnn": conll(crf=False, memory=False),
-            "blstm-cnn-crf": conll(memory=False),
+            "blstm-cnn": conll(shapes=False, crf=False, memory=False),
+            "blstm-cnn-crf": conll(shapes=False, memory=False),
+            "with-shapes": conll(memory=False),
             "with-memory": conll(),
             "random-vectors": conll(()),
             "spacy-only": conll((SPACY,)),

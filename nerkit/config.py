@@ -15,7 +15,7 @@ def _setting(default: Any, help: str, low: float = 0, high: float = 1, *, networ
 
 @dataclass(frozen=True)
 class Settings:
-    """`nerkit.training.recipes` adapts a few of these defaults to the data."""
+    """The recipes of `nerkit.training.recipes` adapt some of these defaults to the data."""
 
     embedding_width: int = _setting(48, "Size of each trainable embedding", 1, 1024, network=True)
     vector_width: int = _setting(128, "Pretrained vectors are cut to this size by PCA", 1, 4096, network=True)

@@ -19,7 +19,7 @@ from nerkit.training.events import Listener
 from nerkit.training.examples import Examples
 from nerkit.training.learner import Learner
 from nerkit.training.loop import dev_score, fit
-from nerkit.training.recipes import Origin, suited
+from nerkit.training.recipes import recipes_for, with_recipes
 from nerkit.training.retention import can_freeze, movement, protect, with_old_labels
 from nerkit.training.setup import new_model, with_vocabulary
 from nerkit.training.store import Store
@@ -67,8 +67,8 @@ def train(
     else:
         model = new_model(data, recipe, outside["vectors"], outside["lexicon"], options.encoding, tell)
     frozen = bool(base and keep_labels and can_freeze(base, model))
-    origin: Origin = "frozen" if frozen else "model" if base else "scratch"
-    model, counts = with_vocabulary(suited(model, data, origin, processor.type != "cpu", chosen), data)
+    recipes = recipes_for(model) + ["fine-tuning"] * bool(base) + ["frozen"] * frozen
+    model, counts = with_vocabulary(with_recipes(model, recipes, data, chosen), data)
 
     with reproducible(processor):
         torch.manual_seed(recipe.seed)

@@ -23,6 +23,7 @@ def reproducible(device: torch.device) -> Iterator[None]:
     """One torch thread, so that results do not depend on the cores; and on a GPU, sums in a fixed order."""
     threads, was_deterministic = torch.get_num_threads(), torch.are_deterministic_algorithms_enabled()
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)  # momentum decays into them, and Intel's processors then crawl
     if device.type == "cuda":
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
         torch.use_deterministic_algorithms(True)
@@ -31,11 +32,15 @@ def reproducible(device: torch.device) -> Iterator[None]:
             yield
     finally:
         torch.set_num_threads(threads)
+        torch.set_flush_denormal(False)
         if device.type == "cuda":
             torch.use_deterministic_algorithms(was_deterministic)
 
 
 def fast_precision(device: torch.device) -> torch.dtype:
-    """bfloat16 on a CPU that has it."""
-    is_native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    """bfloat16 where the hardware has it. Emulated, it is far slower than float32."""
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.bfloat16 if is_native else torch.float32

@@ -17,6 +17,7 @@ from nerkit.training.examples import Step
 from nerkit.training.optimisers import optimisers_for
 
 _WARM_UP = 0.05  # as a share of the run
+_BFLOAT16_BATCH = 700  # tokens; smaller batches run faster in float32
 
 
 class Learner:
@@ -25,15 +26,16 @@ class Learner:
         self._model, self._device = model, device
         settings = model.settings
         self._sentences_per_batch = max(settings.batch_tokens / sentence_length, 1)
-        self._precision = fast_precision(device)
-        self._optimisers = optimisers_for(network, self._precision)
+        precision = fast_precision(device)
+        self._autocasts = precision == torch.bfloat16 and settings.batch_tokens >= _BFLOAT16_BATCH
+        self._optimisers = optimisers_for(network, precision)
         self._dense = [w for w in network.parameters() if settings.sgd or w is not network.table.weight]
 
     def learn(self, step: Step) -> float:
         """Take one step, and return the summed loss."""
         self.network.train()
         feed = step.feed.to(self._device)
-        with torch.autocast("cpu", enabled=self._precision == torch.bfloat16):
+        with torch.autocast("cpu", enabled=self._autocasts):
             states = self.network.states(feed)
             emissions, side_loss = self.network.emissions(states, feed), self.network.side_loss(states, feed)
         loss = self.network.crf(emissions, step.lengths, step.tags, step.known)

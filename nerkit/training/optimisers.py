@@ -1,10 +1,11 @@
-"""Which optimiser moves which weights, and the two that torch lacks in the form needed."""
+"""Which optimiser moves which weights."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.optim import SGD, AdamW, Optimizer
+from torch.optim import SGD, AdamW, Muon, Optimizer
+from torch.overrides import TorchFunctionMode
 
 from nerkit.models.bilstm.network.modules import Network
 
@@ -18,7 +19,7 @@ def optimisers_for(network: Network, precision: torch.dtype) -> list[Optimizer]:
     """The learner sets each group's rate at every step, times the group's `boost` if it has one."""
     settings, weights = network.settings, dict(network.named_parameters())
     if settings.sgd:
-        return [SGD(weights.values(), 1, momentum=0.9)]
+        return [SGD(weights.values(), 1, momentum=0.9, fused=True)]
 
     def taken(*prefixes: str) -> list[Tensor]:
         return [weights.pop(name) for name in list(weights) if name.startswith(prefixes)]
@@ -27,10 +28,13 @@ def optimisers_for(network: Network, precision: torch.dtype) -> list[Optimizer]:
     crf: dict[str, Any] = {"params": taken("crf"), "boost": _CRF_RATE, "weight_decay": 0}
     matrices = taken(*_HIDDEN_MATRICES) if settings.muon else []
     rest: dict[str, Any] = {"params": list(weights.values())}
+    muon = Muon if precision == torch.bfloat16 else Float32Muon
+    # Its steps are scaled to the size of AdamW's, so that one rate serves both.
+    options: dict[str, Any] = {"ns_steps": 4, "adjust_lr_fn": "match_rms_adamw"}
     return [
         AdamW([rest, crf], betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True),
         RowAdam([table], {}),
-        *([Muon(matrices, settings.weight_decay, precision)] if matrices else []),
+        *([muon(matrices, weight_decay=settings.weight_decay, **options)] if matrices else []),
     ]
 
 
@@ -46,8 +50,8 @@ class RowAdam(Optimizer):
         state = self.state[table]
         if not state:
             state["moments"] = table.new_zeros(len(table), 2)  # the mean square, and its bias
-        rows, places = table.grad._indices()[0].unique(return_inverse=True)
-        gradient = table.new_zeros(len(rows), table.shape[1]).index_add_(0, places, table.grad._values())
+        summed = table.grad.coalesce()
+        rows, gradient = summed.indices()[0], summed.values()
         moments = state["moments"].index_select(0, rows).mul_(0.98)
         moments[:, 0] += gradient.square().mean(dim=1)
         moments[:, 1] += 1
@@ -56,37 +60,14 @@ class RowAdam(Optimizer):
         table.index_add_(0, rows, gradient * scales, alpha=-group["lr"])
 
 
-class Muon(Optimizer):
-    """Momentum with its singular values evened out (Jordan et al. 2024), so that rare patterns count too.
+class Float32Muon(Muon):
+    """torch's Muon orthogonalises in bfloat16, which is forty times slower on processors that lack it."""
 
-    torch's own always works in bfloat16, which is very slow on processors that lack it.
-    """
-
-    def __init__(self, matrices: list[Tensor], weight_decay: float, precision: torch.dtype) -> None:
-        super().__init__(matrices, {"weight_decay": weight_decay})
-        self._precision = precision
-
-    @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        for matrix in group["params"]:
-            if matrix.grad is None:
-                continue
-            state = self.state[matrix]
-            if not state:
-                state["momentum"] = torch.zeros_like(matrix)
-            ahead = matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 0.05), 0.95)
-            size = 0.2 * max(matrix.shape) ** 0.5  # that of AdamW's steps, so that one rate serves both
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.add_(evened(ahead.to(self._precision)), alpha=-group["lr"] * size)
+        with _NoBfloat16():
+            super().step()  # type: ignore[no-untyped-call]
 
 
-def evened(matrix: Tensor) -> Tensor:
-    """The same singular vectors with singular values near 1, by four Newton-Schulz steps."""
-    if len(matrix) > matrix.shape[1]:
-        return evened(matrix.T).T
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
-    for _ in range(4):
-        gram = matrix @ matrix.T
-        matrix = matrix.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
-    return matrix
+class _NoBfloat16(TorchFunctionMode):
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return (Tensor.clone if function is Tensor.bfloat16 else function)(*args, **kwargs or {})

@@ -1,8 +1,8 @@
-"""Defaults that follow the data, so that 100 sentences train as well as 45,000 with no options."""
+"""Default settings that follow the data, so that 100 sentences train as well as 45,000 with no options."""
 
-from collections.abc import Collection
-from dataclasses import asdict, replace
-from typing import Any, Literal
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,73 +10,73 @@ from nerkit.config import Settings
 from nerkit.models.bilstm.model import Model
 from nerkit.training.data import Data
 
-Origin = Literal["scratch", "model", "frozen"]  # "frozen" is a model of which only new labels learn
+# A setting has one value, or one for each of these numbers of tokens. Between them it moves smoothly.
+SIZES = (10_000, 50_000, 200_000, 1_000_000, 10_000_000)
+Recipe = Mapping[str, float | tuple[float, ...]]
 
-_USUAL_TOKENS = 200_000  # the size that the declared defaults suit
-_SMALL, _MEDIUM, _LARGE = 32_000, 160_000, 800_000
-_DENSE = 0.7  # spans that cover more of the text are chunks, segments or parts of speech, and not names
-_NOISE = ("dropout", "input_dropout", "feature_dropout", "hide_vectors", "swap", "weight_decay")
+RECIPES: dict[str, Recipe] = {
+    # Small data needs small batches and many epochs to take enough steps. Large data needs less noise.
+    "all": {
+        "epochs": (80, 40, 40, 18, 5),
+        "batch_tokens": (160, 350, 700, 1500, 1500),
+        "learning_rate": (0.008, 0.004, 0.004, 0.004, 0.004),
+        "weight_decay": (0.25, 0.1, 0.05, 0.025, 0.025),
+        "dropout": (0.35, 0.35, 0.35, 0.2, 0.2),
+        "input_dropout": (0.15, 0.15, 0.15, 0.08, 0.08),
+        "feature_dropout": (0.4, 0.4, 0.4, 0.2, 0.2),
+        "swap": (0.4, 0.4, 0.4, 0.2, 0.2),
+        "side_loss": (3, 3, 3, 0.3, 0.3),
+    },
+    # With nothing known beforehand, each example has more to teach, and no feature can be spared.
+    "no vectors": {"muon": True, "token_loss": (1, 1, 0.5, 0, 0), "feature_dropout": 0.13},
+    # Vectors describe rare words better than a few examples can, and repay a longer run.
+    "vectors": {
+        "epochs": (80, 60, 60, 20, 5),
+        "batch_tokens": (160, 500, 1050, 1500, 1500),
+        "word_dropout": 500,
+        "weight_dropout": (0, 0.1, 0.2, 0.1, 0),
+    },
+    # Each bigram is counted from both its sides.
+    "characters": {"word_dropout": 6, "feature_dropout": (0.4, 0.4, 0.4, 0.2, 0.2)},
+    # There is less to learn, and much to keep.
+    "fine-tuning": {
+        "epochs": (30, 30, 30, 18, 5),
+        "batch_tokens": (160, 350, 700, 1500, 1500),
+        "learning_rate": 0.003,
+        "weight_decay": 0,
+        "weight_dropout": 0,
+        "muon": False,
+        "token_loss": 0,
+    },
+    "frozen": {"learning_rate": 0.012},
+}
 
-
-def suited(model: Model, data: Data, origin: Origin, on_gpu: bool, chosen: Collection[str]) -> Model:
-    """The model with defaults that suit its data, for the settings that the user has not `chosen`."""
-    usual = asdict(Settings())
-    values = dict(usual)
-    sizes = (span.end - span.start for sentence in data.sentences for span in sentence.spans)
-    in_spans = sum(sizes) / data.tokens
-    _for_size(values, data.tokens, on_gpu)
-    _for_features(values, model, in_spans)
-    if origin == "scratch":
-        _from_scratch(values, model, data.tokens, in_spans)
-    else:  # there is less to learn, and much to keep
-        values["epochs"] = min(values["epochs"], 30)
-        values |= {"learning_rate": 1.2e-2 if origin == "frozen" else 3e-3, "weight_decay": 0.0}
-    if in_spans > _DENSE and data.tokens > 100_000:  # every token teaches something
-        values["epochs"] = min(values["epochs"], 15)
-    if data.tokens > _LARGE:  # this much data is in more danger of being underfitted, most in a short run
-        share = 0.75 if values["epochs"] > 20 else 0.5
-        values |= {name: round(share * values[name], 4) for name in _NOISE}
-        values["side_loss"] /= 10
-    changed = {name: value for name, value in values.items() if value != usual[name] and name not in chosen}
-    return replace(model, settings=replace(model.settings, **changed))
-
-
-def _for_size(values: dict[str, Any], tokens: int, on_gpu: bool) -> None:
-    """Small data needs small batches and many epochs to take enough steps, and more decay not to overfit."""
-    scale = (tokens / _USUAL_TOKENS) ** 0.5
-    values["batch_tokens"] = int(np.clip(values["batch_tokens"] * scale, 160, 1500))
-    values["epochs"] = int(np.clip(values["epochs"] / scale, 5, values["epochs"]))
-    values["weight_decay"] = round(float(np.clip(values["weight_decay"] / scale, 0.05, 0.3)), 2)
-    if tokens < _SMALL:
-        values["epochs"] *= 2
-        values["learning_rate"] *= 2
-    if on_gpu and tokens > 100_000:
-        values["batch_tokens"] *= 2
-
-
-def _for_features(values: dict[str, Any], model: Model, in_spans: float) -> None:
-    if model.featurizer.by_character:
-        values["word_dropout"] *= 2  # each bigram is counted from both its sides
-        # Where entities are sparse, their context says little, and swapping teaches the model to guess.
-        values["swap"] = round(float(np.clip(4 * (in_spans - 0.06), 0, values["swap"])), 2)
-    elif model.featurizer.vectors:
-        # Vectors describe rare words better than a few examples can, and do so for unseen words too.
-        values["word_dropout"] = 500.0 if model.tagset.task == "entities" else 30.0
-    else:
-        values["feature_dropout"] /= 3  # there is less to spare
-    if in_spans > _DENSE:
-        values["swap"] = 0.0
+# How much of `swap` applies, by the share of tokens that are in spans. Spans that cover nearly all are
+# chunks or segments, and not names. Between characters, sparse names have contexts that say too little.
+_SWAP_BY_SHARE = {"word": ((0.7, 0.85), (1, 0)), "character": ((0.06, 0.16, 0.7, 0.85), (0, 1, 1, 0))}
 
 
-def _from_scratch(values: dict[str, Any], model: Model, tokens: int, in_spans: float) -> None:
-    by_character, has_vectors = model.featurizer.by_character, bool(model.featurizer.vectors)
-    if by_character and tokens > _LARGE:
-        values |= {"input_width": 192, "hidden": 192}
-    if not has_vectors:  # with nothing known beforehand, each example has more to teach
-        values |= {"muon": tokens < _SMALL, "token_loss": float(tokens < _MEDIUM)}
-    # With vectors, enough names repay a longer run.
-    elif by_character and tokens > _LARGE:
-        values["epochs"] *= 2
-    elif not by_character and tokens > _MEDIUM and in_spans <= _DENSE:
-        values |= {name: round(1.5 * values[name]) for name in ("epochs", "batch_tokens")}
-        values["weight_dropout"] = 0.2
+def recipes_for(model: Model) -> list[str]:
+    """The recipes for what a model reads. Later ones outrank earlier ones."""
+    by_character = ["characters"] if model.featurizer.by_character else []
+    if not model.featurizer.vectors:
+        return ["all", "no vectors", *by_character]
+    return ["all", *(by_character or ["vectors"])]
+
+
+def with_recipes(model: Model, names: list[str], data: Data, chosen: Collection[str]) -> Model:
+    """The model with the settings of these recipes, but for those that the user has `chosen`."""
+    merged = {setting: value for name in names for setting, value in RECIPES[name].items()}
+    values = {setting: _at_size(setting, value, data.tokens) for setting, value in merged.items()}
+    in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
+    share = np.interp(in_spans / data.tokens, *_SWAP_BY_SHARE[data.tokenizer.unit])
+    values["swap"] = round(values["swap"] * float(share), 2)
+    defaults: dict[str, Any] = {setting: value for setting, value in values.items() if setting not in chosen}
+    return replace(model, settings=replace(model.settings, **defaults))
+
+
+def _at_size(setting: str, value: float | tuple[float, ...], tokens: int) -> float:
+    if not isinstance(value, tuple):
+        return value
+    between = float(np.interp(np.log(tokens), np.log(SIZES), value))
+    return round(between) if isinstance(getattr(Settings, setting), int) else round(between, 4)

@@ -5,12 +5,15 @@ import sys
 
 import pytest
 import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from nerkit.documents import Document, Sentence, Span
 from nerkit.errors import NerkitError
 from nerkit.models.source import find_spans
 from nerkit.models.transformer import source
 from nerkit.models.transformer.source import Transformer
+from nerkit.models.transformer.windows import Splitter
+from nerkit.text.batch import Batch
 
 transformers = pytest.importorskip("transformers", reason="the extra `hf` is not installed")
 
@@ -154,3 +157,33 @@ def test_without_transformers_the_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(NerkitError, match="extra `hf`"):
         Transformer.load(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("tags", "kind", "message"),
+    [
+        (BIO, "BertForSequenceClassification", "not trained to label tokens"),
+        (["LABEL_0", "LABEL_1"], "BertForTokenClassification", "tags have no names"),
+    ],
+)
+def test_a_model_whose_output_is_not_named_tags_is_refused(tmp_path, tags, kind, message):
+    with pytest.raises(NerkitError, match=message):
+        Transformer.load(save(tiny_bert(tags, layers=1, kind=kind), tmp_path))
+
+
+def test_a_plain_label_among_prefixed_ones_is_kept(tmp_path):
+    known = {"Dana": "B-PER", "Reyes": "I-PER", "and": "DATE"}
+    model = lookup_teacher(tmp_path, dict.fromkeys(PIECES, "O") | known)
+    assert bounds(find_spans(model, documents("Dana Reyes and and a"))) == [[(0, 2, "PER"), (2, 4, "DATE")]]
+
+
+def test_the_model_tags_around_a_rules_span(names):
+    (found,) = find_spans(names, documents("Dana Reyes Oslo"), given=[[Span(1, 2, "PRODUCT")]])
+    assert found == [Span(0, 1, "PER"), Span(1, 2, "PRODUCT"), Span(2, 3, "LOC")]
+
+
+def test_a_byte_level_tokeniser_gets_each_word_with_its_leading_space():
+    backend = Tokenizer(models.BPE({"a": 0, "Ġ": 1, "Ġa": 2}, [("Ġ", "a")]))
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    splitter = Splitter(transformers.PreTrainedTokenizerFast(tokenizer_object=backend), None)
+    assert splitter.windows(Batch.of(documents("a aa"))) == [([2, 2, 0], [0, 1])]

@@ -1,4 +1,5 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
+from pathlib import Path
 
 import pytest
 
@@ -6,7 +7,7 @@ from nerkit.config import PRESETS, Settings
 from nerkit.documents import Document, Sentence, Span
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.data import Data
-from nerkit.training.recipes import suited
+from nerkit.training.recipes import RECIPES, recipes_for, with_recipes
 from nerkit.training.setup import new_model
 
 
@@ -14,7 +15,7 @@ def settings_for(tokens, **chosen):
     documents = [Document([Sentence(["a"] * 100, [Span(0, 10, "X")])])] * (tokens // 100)
     data = Data(documents, documents, "entities", Tokenizer())
     model = new_model(replace(data, train=documents[:1]), Settings(**chosen), [], [], "utf-8", print)
-    return suited(model, data, "scratch", False, chosen).settings
+    return with_recipes(model, recipes_for(model), data, chosen).settings
 
 
 @pytest.mark.parametrize("tokens", [2000, 30_000, 200_000, 2_000_000])
@@ -31,3 +32,16 @@ def test_what_the_user_chose_stays_even_if_it_is_the_declared_default():
 def test_the_papers_recipe_takes_on_no_default_that_it_lacks():
     settings = settings_for(2000, **PRESETS["paper"])
     assert not (settings.muon or settings.token_loss or settings.recase or settings.weight_dropout)
+
+
+@pytest.mark.parametrize("tokens", [10_000, 32_000, 160_000, 800_000])
+def test_a_little_more_data_changes_the_settings_little(tokens):
+    before, after = (asdict(settings_for(size)) for size in (tokens - 100, tokens + 100))
+    assert before == pytest.approx(after, rel=0.03)
+
+
+def test_the_manual_gives_every_recipe():
+    manual = (Path(__file__).parent.parent.parent / "docs/training.md").read_text("utf-8")
+    for setting, value in (pair for recipe in RECIPES.values() for pair in recipe.items()):
+        cells = " | ".join(map(str, value)) if isinstance(value, tuple) else None
+        assert (f"`{setting}` | {cells} |" if cells else f"`{setting} = {str(value).lower()}`") in manual

@@ -1,6 +1,6 @@
 """A model on disk: a folder of JSON, safetensors and ONNX, with nothing in it that can run code.
 
-`model.json` lists the checksum of each part, and a part's file is named by its checksum. Saving writes the
+`model.json` lists the hash of each part, and a part's file is named by its hash. Saving writes the
 parts beside the old ones and then swaps `model.json`, so the folder holds a whole model at every moment.
 """
 
@@ -9,14 +9,15 @@ import mmap
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
+import xxhash
 
 from nerkit import __version__
 from nerkit.arrays import Array
@@ -31,10 +32,10 @@ from nerkit.models.bilstm.model import Model
 from nerkit.models.catalogue import NAMES
 from nerkit.text.tokenizer import Tokenizer
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 _PARTS = {"features": "safetensors", "weights": "safetensors", "words": "onnx", "sentences": "onnx"}
-_PART_FILE = re.compile(rf"({'|'.join(_PARTS)})-[0-9a-f]{{8}}\.(safetensors|onnx)(\.tmp)?")
+_PART_FILE = re.compile(rf"({'|'.join(_PARTS)})-[0-9a-f]{{8,16}}\.(safetensors|onnx)(\.tmp)?")
 
 
 def is_model(folder: Path) -> bool:
@@ -66,13 +67,13 @@ def load(folder: Path) -> Model:
         raise NerkitError(f"{found}; give a folder made by `nerkit train`, {NAMES} or hf:NAME", folder)
     with damage_reported(folder):
         manifest = json.loads(_inside(folder, MANIFEST).read_bytes())
-        if manifest["nerkit_format"] != FORMAT:
-            found = (
-                f"this model has format {manifest['nerkit_format']!r} and this nerkit reads format {FORMAT}"
-            )
+        if (version := manifest["nerkit_format"]) not in _DIGESTS:
+            found = f"this model has format {version!r} and this nerkit reads formats up to {FORMAT}"
             raise NerkitError(f"{found}; upgrade nerkit", folder)
-        paths = {part: _checked(folder, part, manifest["checksums"][part]) for part in _PARTS}
-        settings, tokenizer = Settings(**manifest["settings"]), Tokenizer(**manifest["tokenizer"])
+        if version == 1:
+            manifest["hashes"] = {part: f"{total:08x}" for part, total in manifest["checksums"].items()}
+        paths = {part: _checked(folder, part, manifest["hashes"][part], version) for part in _PARTS}
+        settings, tokenizer = _settings(manifest["settings"]), Tokenizer(**manifest["tokenizer"])
         model = Model(
             settings,
             tokenizer,
@@ -124,8 +125,8 @@ def _write(model: Model, folder: Path) -> None:
         "weights": safetensors.numpy.save(model.weights),
         **model.graphs,
     }
-    checksums = {part: _checksum(content) for part, content in parts.items()}
-    paths = {part: folder / _file_name(part, checksum) for part, checksum in checksums.items()}
+    hashes = {part: _DIGESTS[FORMAT](content) for part, content in parts.items()}
+    paths = {part: folder / _file_name(part, digest) for part, digest in hashes.items()}
     for part, path in paths.items():
         if not (path.is_file() and path.read_bytes() == parts[part]):
             write_atomically(path, parts[part])
@@ -139,7 +140,7 @@ def _write(model: Model, folder: Path) -> None:
         "temperature": model.temperature,
         "tokenizer": asdict(model.tokenizer),
         "settings": asdict(model.settings),
-        "checksums": checksums,
+        "hashes": hashes,
         "history": model.history,
     }
     write_atomically(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1).encode() + b"\n")
@@ -148,14 +149,22 @@ def _write(model: Model, folder: Path) -> None:
             path.unlink()
 
 
-def _file_name(part: str, checksum: int) -> str:
-    return f"{part}-{checksum:08x}.{_PARTS[part]}"
+def _settings(saved: dict[str, Any]) -> Settings:
+    """A model outlives the settings that trained it, so any that this release lacks are passed over."""
+    return Settings(**{each.name: saved[each.name] for each in fields(Settings) if each.name in saved})
 
 
-def _checksum(content: bytes | mmap.mmap) -> int:
-    """The sum of the 32-bit words. It shows damage for a tenth of a CRC's share of the start-up time."""
+def _file_name(part: str, digest: str) -> str:
+    return f"{part}-{digest[:16]}.{_PARTS[part]}"
+
+
+def _sum_of_words(content: bytes | mmap.mmap) -> str:
     words = np.frombuffer(content, "<u4", len(content) // 4)
-    return (int(words.sum(dtype=np.uint32)) + sum(content[4 * len(words) :]) + len(content)) % 2**32
+    return f"{(int(words.sum(dtype=np.uint32)) + sum(content[4 * len(words) :]) + len(content)) % 2**32:08x}"
+
+
+# By format. SHA-256 would add a tenth to the start-up time, and a hash here shows damage, not forgery.
+_DIGESTS: dict[int, Callable[[Any], str]] = {1: _sum_of_words, 2: xxhash.xxh3_128_hexdigest}
 
 
 def _inside(folder: Path, name: str) -> Path:
@@ -165,10 +174,10 @@ def _inside(folder: Path, name: str) -> Path:
     return path
 
 
-def _checked(folder: Path, part: str, checksum: int) -> Path:
-    path = _inside(folder, _file_name(part, checksum))
+def _checked(folder: Path, part: str, digest: str, version: int) -> Path:
+    path = _inside(folder, _file_name(part, digest))
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if _checksum(content) != checksum:
+        if _DIGESTS[version](content) != digest:
             raise NerkitError(
                 f"this model is damaged ({path.name} is cut short or changed); copy it again", folder
             )

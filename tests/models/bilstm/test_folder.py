@@ -35,15 +35,16 @@ def test_a_moved_model_tags_as_before(english, copy):
 
 
 @pytest.mark.parametrize("part", ["model", "features", "weights", "words", "sentences"])
-@pytest.mark.parametrize("harm", ["halved", "emptied", "changed", "deleted"])
+@pytest.mark.parametrize("harm", ["halved", "emptied", "changed", "swapped", "deleted"])
 def test_damage_to_any_file_is_one_line_of_error(copy, part, harm):
     (path,) = copy.glob(f"{part}*")
     content = path.read_bytes()
     path.unlink()
     if harm != "deleted":
-        path.write_bytes(
-            {"halved": content[: len(content) // 2], "emptied": b"", "changed": b"\1" + content[1:]}[harm]
-        )
+        start = len(content) // 8 * 4
+        before, first, second = content[:start], content[start : start + 256], content[start + 256 :]
+        harmed = {"halved": before, "emptied": b"", "changed": b"\1" + content[1:]}
+        path.write_bytes(harmed.get(harm, before + second[:256] + first + second[256:]))
     with pytest.raises(NerkitError, match=r"^[^\n]*copy: this (model is damaged|has no model.json)[^\n]*$"):
         nerkit.load(copy)
 
@@ -55,7 +56,7 @@ def test_damage_to_any_file_is_one_line_of_error(copy, part, harm):
         {"layers": 10**9},
         {"temperature": 0},
         {"tokenizer": {"unit": "page"}},
-        {"checksums": dict.fromkeys(["features", "weights", "words", "sentences"], "../../x")},
+        {"hashes": dict.fromkeys(["features", "weights", "words", "sentences"], "../../x")},
     ],
 )
 def test_a_manifest_that_does_not_fit_its_files_is_refused(copy, changes):
@@ -65,8 +66,8 @@ def test_a_manifest_that_does_not_fit_its_files_is_refused(copy, changes):
 
 
 def test_a_later_format_asks_for_an_upgrade(copy):
-    edit_manifest(copy, nerkit_format=2)
-    with pytest.raises(NerkitError, match=r"format 2 .* upgrade nerkit"):
+    edit_manifest(copy, nerkit_format=3)
+    with pytest.raises(NerkitError, match=r"format 3 .* upgrade nerkit"):
         nerkit.load(copy)
 
 
@@ -96,3 +97,10 @@ def test_saving_over_a_model_leaves_the_users_own_files(copy):
     assert len(list(copy.glob("weights*"))) == 1
     assert (folder.load(copy).weights["crf.transitions"] == 1).all()
     assert (copy / "notes.txt").read_text() == "mine"
+
+
+def test_a_setting_that_is_gone_or_new_does_not_stop_a_model_from_loading(english, copy):
+    settings = json.loads((copy / "model.json").read_text("utf-8"))["settings"]
+    del settings["recase"]
+    edit_manifest(copy, settings=settings | {"momentum": 0.9})
+    assert nerkit.load(copy)(TEXT) == nerkit.load(english)(TEXT)
