@@ -62,7 +62,7 @@ def _trace(modules: _SideBySide, inputs: Mapping[str, Inputs]) -> ModelProto:
 
 def _add_rows(target: FLOAT, dim: int, rows: INT64, values: FLOAT) -> FLOAT:
     """`index_add` along dimension 0. Scattering whole rows is ten times faster than number by number."""
-    column = opset18.Unsqueeze(rows, opset18.Constant(value_ints=[1]))
+    column = opset18.Unsqueeze(rows, [1])  # type: ignore[arg-type]
     return opset18.ScatterND(target, column, values, reduction="add")
 
 
