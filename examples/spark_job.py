@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from pyspark.sql import DataFrame, Row, SparkSession
-from pyspark.sql.types import StructType
+from pyspark.sql.functions import lit
 
 import nerkit
 
 # The fields of nerkit's Entity, in order.
-ENTITIES = "entities array<struct<start:int, end:int, label:string, text:string, score:double, id:string>>"
+ENTITIES = "array<struct<start:int, end:int, label:string, text:string, score:double, id:string>>"
 
 
 def with_entities(table: DataFrame, column: str, model: str | None = None) -> DataFrame:
@@ -27,7 +27,7 @@ def with_entities(table: DataFrame, column: str, model: str | None = None) -> Da
         found = tagger.value.stream(row[column] or "" for row in again)
         return ((*row, entities) for row, entities in zip(rows, found, strict=True))
 
-    schema = StructType([*table.schema, *StructType.fromDDL(ENTITIES)])
+    schema = table.select("*", lit(None).cast(ENTITIES).alias("entities")).schema
     return table.rdd.mapPartitions(tag).toDF(schema)
 
 

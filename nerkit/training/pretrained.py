@@ -1,5 +1,6 @@
 """What a new model takes from outside its corpus: word vectors, subword tables and word lists."""
 
+import json
 import math
 import re
 import zlib
@@ -20,13 +21,7 @@ from nerkit.models.bilstm.features.lexicon import LONGEST_WORD, Lexicon
 from nerkit.models.bilstm.features.vectors import Compressor, SubwordVectors, Vectors, WordVectors
 
 _PCA_SAMPLE = 40_000
-_EMBEDDING_NAMES = (
-    "word_embeddings.weight",
-    "embed_tokens.weight",
-    "wte.weight",
-    "shared.weight",
-    "embeddings",
-)
+_EMBEDDINGS = re.compile(r"(embeddings|(word_embeddings|tok_embeddings|embed_tokens|wte|shared)\.weight)$")
 
 
 def load_vectors(source: str | Path, corpus: Spellings, settings: Settings, encoding: str) -> Vectors:
@@ -73,17 +68,28 @@ def _subword_vectors(name: str, width: int) -> SubwordVectors:
     tokenizer, weights = (_model_file(name, file) for file in ("tokenizer.json", "model.safetensors"))
     try:
         with safe_open(weights, "pt") as tensors:
-            found = [key for key in tensors.keys() if key.endswith(_EMBEDDING_NAMES)]  # noqa: SIM118
+            found = list(filter(_EMBEDDINGS.search, tensors.keys()))
             if not found:
                 raise NerkitError("this model has no table of subword embeddings", f"hf:{name}")
             embeddings = tensors.get_tensor(found[0]).float().numpy()
     except SafetensorError as error:
         raise NerkitError(f"cannot read these weights: {error}", weights) from None
     table = Compressor(embeddings[:_PCA_SAMPLE], width)(embeddings)
-    # Byte-level tokenizers, such as RoBERTa's, know a word by the space before it.
-    recipe = re.sub(rb'("add_prefix_space":\s*)false', rb"\1true", tokenizer.read_bytes())
-    deflated = np.frombuffer(zlib.compress(recipe), np.uint8)
+    deflated = np.frombuffer(zlib.compress(_as_after_a_space(tokenizer)), np.uint8)
     return SubwordVectors(deflated, np.vstack([table, np.zeros_like(table[:1])]))
+
+
+def _as_after_a_space(path: Path) -> bytes:
+    """A tokenizer.json. If it is byte-level, as RoBERTa's is, it knows a word by the space before it."""
+    try:
+        tokenizer = json.loads(path.read_bytes())
+        is_byte_level = tokenizer["model"].get("byte_level") or "ByteLevel" in str(tokenizer["pre_tokenizer"])
+    except (ValueError, LookupError, TypeError):
+        raise NerkitError("this is not a Hugging Face tokenizer", path) from None
+    if is_byte_level:
+        steps = filter(None, [tokenizer["normalizer"], {"type": "Prepend", "prepend": " "}])
+        tokenizer["normalizer"] = {"type": "Sequence", "normalizers": list(steps)}
+    return json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _model_file(name: str, file: str) -> Path:

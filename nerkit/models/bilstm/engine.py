@@ -22,6 +22,9 @@ _WORDS_AT_ONCE = 512
 _CACHED_WORDS = 100_000
 _LONGEST_CACHED = 64
 
+# The package's environment variable is not enough on Windows, nor if the host imported ONNX Runtime first.
+onnxruntime.disable_telemetry_events()
+
 
 class Engine:
     """Safe to share between threads. Each call uses one core."""

@@ -1,8 +1,10 @@
 """Pretrained vectors as a model keeps them: cut down by PCA, a byte a number, and never trained."""
 
+import json
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -70,30 +72,19 @@ class SubwordVectors:
         return 3 * self.table.shape[1]
 
     @cached_property
-    def _splitter(self) -> Any:
-        from tokenizers import Tokenizer
-
-        splitter = Tokenizer.from_str(zlib.decompress(self.tokenizer.tobytes()).decode())
-        splitter.no_truncation()
-        splitter.no_padding()
-        return splitter
+    def _splitter(self) -> "_Splitter":
+        return _Splitter(zlib.decompress(self.tokenizer.tobytes()).decode())
 
     def _pieces(self, words: Spellings) -> tuple[Array, Array]:
-        """The pieces of all words, end to end, and how many each word has."""
         # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
         plain = [word[:48].encode(errors="replace").decode() for word in words.words]
-        plain = [word.title() if len(word) > 3 and word.isupper() else word for word in plain]
-        # Unlike `encode`, this lets other threads run meanwhile.
-        (encoding,) = self._splitter.encode_batch([plain], is_pretokenized=True, add_special_tokens=False)
-        return np.array(encoding.ids, int), np.bincount(
-            np.array(encoding.word_ids, int), minlength=len(plain)
-        )
+        return self._splitter([word.title() if len(word) > 3 and word.isupper() else word for word in plain])
 
     def covers(self, words: Spellings) -> Array:
         """Every word has a vector, but only a word of one piece has its own."""
         pieces, counts = self._pieces(words)
-        unknown = self._splitter.token_to_id(getattr(self._splitter.model, "unk_token", None) or "<unk>")
-        return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != unknown)
+        unknown = json.loads(zlib.decompress(self.tokenizer.tobytes()))["model"].get("unk_token") or "<unk>"
+        return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != self._splitter.number_of(unknown))
 
     def __call__(self, words: Spellings) -> Array:
         pieces, counts = self._pieces(words)
@@ -105,6 +96,31 @@ class SubwordVectors:
             longer = np.flatnonzero(counts > place)
             total[longer] += vectors[starts[longer] + place]
         return np.hstack([first, last, total / np.maximum(counts, 1, dtype=np.float32)[:, None]]) * _STEP
+
+
+class _Splitter:
+    """A Hugging Face tokenizer, in tokenizers 1.0 or in the 0.2x that transformers needs."""
+
+    def __init__(self, description: str) -> None:
+        from tokenizers import Tokenizer
+
+        tokenizer: Any = Tokenizer.from_str(description)
+        self._is_compiled = hasattr(tokenizer, "compile")
+        if self._is_compiled:
+            tokenizer.truncation = tokenizer.padding = None
+            tokenizer = tokenizer.compile()
+        else:
+            tokenizer.no_truncation()
+            tokenizer.no_padding()
+        self._encode, self.number_of = tokenizer.encode_batch, tokenizer.token_to_id
+
+    def __call__(self, words: list[str]) -> tuple[Array, Array]:
+        """The pieces of all words, end to end, and how many each word has. Other threads run meanwhile."""
+        if self._is_compiled:
+            pieces = [encoding.ids for encoding in self._encode(words, add_special_tokens=False)]
+            return np.fromiter(chain.from_iterable(pieces), int), np.fromiter(map(len, pieces), int)
+        (whole,) = self._encode([words], is_pretokenized=True, add_special_tokens=False)  # a third faster
+        return np.array(whole.ids, int), np.bincount(np.array(whole.word_ids, int), minlength=len(words))
 
 
 Vectors = WordVectors | SubwordVectors
