@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import starmap
 from typing import NamedTuple
 
 from nerkit.evaluation.calibration import Bin
+from nerkit.views.page import render
 from nerkit.views.summary import counted, percent
 
-_WIDTH, _HEIGHT = 440, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 48, _WIDTH - 14, 12, _HEIGHT - 38
+_LEFT_TO_RIGHT, _BOTTOM_TO_TOP = (48, 426), (182, 12)  # the frame within plot.svg
 
 
 class Axis(NamedTuple):
     name: str
     ticks: Sequence[float]
+    start: int
+    end: int
 
-    def place(self, value: float, start: int, end: int) -> float:
-        return round(start + (end - start) * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1)
+    def __call__(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self.start + share * (self.end - self.start), 1)
 
 
 class Point(NamedTuple):
@@ -39,9 +41,10 @@ def learning_curve(history: Sequence[Mapping[str, float]], measure: str) -> str:
         )
         for epoch in history
     ]
-    across = Axis("epoch", _ticks(0, points[-1].x))
-    up = Axis(f"dev {measure}", _ticks(min(point.y for point in points), 100 * best["dev"]))
-    return _plot(across, up, points, "trace", [point[:2] for point in points])
+    across = Axis("epoch", _ticks(0, points[-1].x), *_LEFT_TO_RIGHT)
+    up = Axis(f"dev {measure}", _ticks(min(point.y for point in points), 100 * best["dev"]), *_BOTTOM_TO_TOP)
+    line = [point[:2] for point in points]
+    return render("plot.svg", across=across, up=up, points=points, line=line, style="trace")
 
 
 def calibration_plot(bins: Sequence[Bin]) -> str:
@@ -57,7 +60,8 @@ def calibration_plot(bins: Sequence[Bin]) -> str:
         for count, score, precision in bins
     ]
     ticks = [0, 0.25, 0.5, 0.75, 1]
-    return _plot(Axis("score", ticks), Axis("share correct", ticks), points, "ideal", [(0, 0), (1, 1)])
+    across, up = Axis("score", ticks, *_LEFT_TO_RIGHT), Axis("share correct", ticks, *_BOTTOM_TO_TOP)
+    return render("plot.svg", across=across, up=up, points=points, line=[(0, 0), (1, 1)], style="ideal")
 
 
 def _ticks(low: float, high: float) -> list[float]:
@@ -67,29 +71,3 @@ def _ticks(low: float, high: float) -> list[float]:
     last = math.ceil(high / step)
     first = max(0, min(int(low / step), last - 1))
     return [tick * step for tick in range(first, max(last, first + 1) + 1)]
-
-
-def _plot(
-    across: Axis, up: Axis, points: Sequence[Point], style: str, line: Sequence[tuple[float, float]]
-) -> str:
-    def placed(x: float, y: float) -> tuple[float, float]:
-        return across.place(x, _LEFT, _RIGHT), up.place(y, _BOTTOM, _TOP)
-
-    parts = [f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{up.name} by {across.name}">']
-    for tick in up.ticks:
-        y = up.place(tick, _BOTTOM, _TOP)
-        parts.append(f'<path class="grid" d="M{_LEFT} {y}H{_RIGHT}"/>')
-        parts.append(f'<text x="{_LEFT - 8}" y="{y}" dy="4" text-anchor="end">{tick:g}</text>')
-    parts += [_centred(f"{tick:g}", across.place(tick, _LEFT, _RIGHT), _BOTTOM + 17) for tick in across.ticks]
-    parts.append(_centred(across.name, (_LEFT + _RIGHT) / 2, _HEIGHT - 4))
-    parts.append(f'<g transform="rotate(-90)">{_centred(up.name, -(_TOP + _BOTTOM) / 2, 10)}</g>')
-    corners = " ".join(f"{x},{y}" for x, y in starmap(placed, line))
-    parts.append(f'<polyline class="{style}" points="{corners}"/>')
-    for point in points:
-        x, y = placed(point.x, point.y)
-        parts.append(f'<circle cx="{x}" cy="{y}" r="{point.radius:.1f}"><title>{point.tip}</title></circle>')
-    return "".join([*parts, "</svg>"])
-
-
-def _centred(text: str, x: float, y: float) -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="middle">{text}</text>'

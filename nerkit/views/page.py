@@ -2,45 +2,54 @@
 
 import html
 from collections.abc import Container, Iterable
-from pathlib import Path
+from functools import cache
+from typing import TYPE_CHECKING
 
 from nerkit.documents import Document, Entity
 from nerkit.text.offsets import with_text
 from nerkit.views.highlight import caption, colour_of, pieces, visible
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 CLOSING = "</body>\n</html>\n"
 
 
-def escape(text: str) -> str:
-    """Users' text, safe in an element or in a quoted attribute."""
-    return html.escape(visible(text))
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
 
 
-def asset(name: str) -> str:
-    return (Path(__file__).parent / "assets" / name).read_text("utf-8")
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # only pages wait for it
 
-
-def opening(title: str, extra_style: str = "") -> str:
-    return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{asset('page.css')}{extra_style}</style>\n</head>\n<body>\n"
+    return Environment(
+        loader=PackageLoader("nerkit.views"),
+        autoescape=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
 
 
+def opening(title: str) -> str:
+    return render("opening.html", title=title, sheets=["page.css"])
+
+
 def marked(text: str, entities: Iterable[Entity], wrong: Container[Entity] = ()) -> str:
-    """Text in which each entity is highlighted and followed by its label."""
+    """Text in which each entity is highlighted and followed by its label. A macro would slow `tag` down."""
     parts = []
     for piece in pieces(text, entities):
         if isinstance(piece, str):
-            parts.append(escape(piece))
+            parts.append(html.escape(visible(piece)))
         elif piece.opens:
             entity = piece.entity
             outline = ' class="wrong"' if entity in wrong else ""
             tip = "" if entity.score is None else f' title="score {entity.score:.2f}"'
             parts.append(f'<mark style="--hue:{colour_of(entity.label).hue}"{outline}{tip}>')
         else:
-            parts.append(f"<small>{escape(caption(piece.entity))}</small></mark>")
+            parts.append(f"<small>{html.escape(visible(caption(piece.entity)))}</small></mark>")
     return "".join(parts)
 
 

@@ -1,15 +1,17 @@
 """An evaluation's sentences and tables as plain strings, so that the terminal and the page say the same."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from nerkit.documents import Entity
+from nerkit.evaluation.comparison import Quoted
 from nerkit.evaluation.mistakes import MISTAKES
 from nerkit.evaluation.resampling import LEVEL, RESAMPLES
 from nerkit.evaluation.results import SIGNIFICANT, Averages, Evaluation
 from nerkit.evaluation.scores import Counts
 from nerkit.schemes import OUTSIDE
+from nerkit.views.tables import Table
 
 NO_ENTITY = "(none)"
 
@@ -23,14 +25,6 @@ _WORD_GROUPS = {
 _RULES = {"conlleval": "conlleval's rule", "strict": "the strict rule"}
 
 
-class Table(NamedTuple):
-    """A row starts with its name, and the rest are figures."""
-
-    head: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    foot: Sequence[Sequence[str]] = ()
-
-
 def percent(share: float) -> str:
     return f"{100 * share:.2f}"
 
@@ -42,6 +36,14 @@ def counted(count: int, noun: str) -> str:
 def place(source: str, line: int) -> str:
     """Without the folder, which the title gives."""
     return f"{Path(source).name}:{line}"
+
+
+def quoted(side: Quoted | None, mark: Callable[[str, list[Entity]], str]) -> str:
+    """One side of a mistake, on one line, as `mark` shows an entity."""
+    if side is None:
+        return NO_ENTITY
+    text = " ".join(side.text.split())
+    return mark(text, [Entity(0, len(text), side.label, text)])
 
 
 def extent(evaluation: Evaluation) -> str:

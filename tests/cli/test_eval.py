@@ -33,7 +33,7 @@ def test_scoring_a_file_is_plain_in_a_pipe_and_imports_nothing_heavy(tmp_path):
     assert (tmp_path / "report.html").read_text("utf-8").startswith("<!doctype html>")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"torch", "onnxruntime", "rich"}
+    assert not imported & {"torch", "onnxruntime"}
 
 
 def test_files_that_differ_get_one_line_and_a_failing_exit(tmp_path):

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 from nerkit.documents import Document, Sentence, Span
 from nerkit.views.page import paragraph
@@ -21,3 +23,10 @@ def test_markup_in_text_labels_and_ids_stays_text():
 
 def test_a_blank_document_leaves_no_paragraph():
     assert paragraph(Document([], " \n")) == ""
+
+
+def test_plain_tagging_waits_for_neither_the_templates_nor_the_tables():
+    command = [sys.executable, "-X", "importtime", "-m", "nerkit", "tag", "--format", "pretty"]
+    done = subprocess.run(command, input="We met in Oslo.", capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"jinja2", "rich", "numpy"} == {"numpy"}
