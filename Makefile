@@ -3,10 +3,11 @@ EXTRAS ?= dev
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
 DEMO := build/demo
+LOWEST := build/lowest
 comma := ,
 TESTING := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 
-.PHONY: demo test lint
+.PHONY: demo test test-lowest lint
 
 demo: .venv/installed
 	@mkdir -p $(DEMO)
@@ -17,6 +18,12 @@ demo: .venv/installed
 
 test: lint
 	$(BIN)/pytest -ra
+
+# The same tests on the oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(TESTING)
+	$(BIN)/uv venv --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable ".[$(EXTRAS)]"
+	$(LOWEST)/bin/pytest -ra
 
 lint: $(TESTING)
 	$(BIN)/ruff check .
