@@ -12,7 +12,7 @@ from corpora import CORPORA, read_sentences
 
 import nerkit
 from nerkit.documents import Document
-from nerkit.formats.writing import conll_text
+from nerkit.formats.columns.writer import conll_text
 
 NEW = {"Disease": "ncbi-disease", "product": "wnut17"}
 OLD = ["uner-en/dev.iob2", "conll2003/dev.txt"]

@@ -10,8 +10,8 @@ from pathlib import Path
 import nerkit
 from nerkit import ReadOptions
 from nerkit.documents import Document, sentences_of
+from nerkit.formats.json.writer import jsonl_line
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.writing import jsonl_line
 
 LABELS = ["PER", "ORG", "LOC"]
 GMB = "gmb/ner_dataset.csv.gz"  # news; its first thousand sentences are used

@@ -9,8 +9,9 @@ from typing import Any
 from corpora import CROSSNER
 
 from nerkit.documents import Document, Sentence, Span, layers
+from nerkit.formats.columns.writer import conll_text
+from nerkit.formats.json.writer import jsonl_line
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.writing import conll_text, jsonl_line
 
 
 @dataclass(frozen=True)

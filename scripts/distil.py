@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from nerkit.documents import Document, Sentence, Span, outside_in, sentences_of
+from nerkit.formats.columns.writer import conll_text
 from nerkit.formats.reading import read_corpus
-from nerkit.formats.writing import conll_text
 from nerkit.models.source import find_spans
 from nerkit.models.transformer.source import Transformer
 from nerkit.text.batch import grouped

@@ -12,14 +12,12 @@ from nerkit.evaluation.breakdowns import by_word_group
 from nerkit.evaluation.comparison import compare
 from nerkit.evaluation.results import Evaluation
 from nerkit.formats.columns.tags import ILLEGAL
-from nerkit.formats.options import ReadOptions
+from nerkit.formats.options import DEFAULTS, ReadOptions
 from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
 from nerkit.views.report import report_page
 
 if TYPE_CHECKING:
     from nerkit.runtime.tagger import Tagger
-
-_DEFAULTS = ReadOptions()
 
 
 def evaluate(
@@ -31,7 +29,7 @@ def evaluate(
     labels: Collection[str] = (),
     strict: bool = False,
     report: str | Path | None = None,
-    options: ReadOptions = _DEFAULTS,
+    options: ReadOptions = DEFAULTS,
 ) -> Evaluation:
     """Score a model, or a prediction file, or with neither the last column of `gold` against the one before.
 

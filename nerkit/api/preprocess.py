@@ -4,21 +4,21 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from nerkit.corpus.checks import check_data, common_task
+from nerkit.corpus.checks import check_data, common_task, merged_by_io
 from nerkit.corpus.file_names import files_in, part_named
 from nerkit.corpus.output_folder import check_folder, write_folder
 from nerkit.corpus.splits import PARTS, parse_shares, split_documents
-from nerkit.corpus.statistics import FileSummary, Report, Size
+from nerkit.corpus.statistics import FileSummary, Report, Size, vocabularies
 from nerkit.documents import Document, Task, sentences_of
 from nerkit.errors import NerkitError, Problem
-from nerkit.formats import exports
-from nerkit.formats.options import ReadOptions
+from nerkit.formats.columns.writer import conll_file
+from nerkit.formats.json.writer import jsonl_file
+from nerkit.formats.options import DEFAULTS, ReadOptions
 from nerkit.formats.reading import read_corpus
 from nerkit.schemes import LETTERS, OUTSIDE
 
 _FORMATS = ("conll", "jsonl")
 _OTHER_SCHEME_NAMES = {"iob": "bio", "iob2": "bio", "iobes": "bioes", "biluo": "bilou", "bmeso": "bmes"}
-_DEFAULTS = ReadOptions()
 
 
 def preprocess(
@@ -31,7 +31,7 @@ def preprocess(
     seed: int = 0,
     rename: Mapping[str, str] | None = None,
     drop: Collection[str] = (),
-    options: ReadOptions = _DEFAULTS,
+    options: ReadOptions = DEFAULTS,
 ) -> Report:
     """Read and check files, and write them to a folder that `train` takes, or with `-` to standard output.
 
@@ -57,12 +57,12 @@ def preprocess(
     problems += check_data(parts["train"], parts["dev"], parts["test"], task)
     parts = {name: part for name, part in parts.items() if part}
     if output is not None and (format, scheme, task) == ("conll", "io", "entities"):
-        problems += exports.merged_by_io(documents)
+        problems += merged_by_io(documents)
 
     def text(part: Sequence[Document]) -> Iterator[str]:
         if format == "jsonl":
-            return exports.jsonl_file(part, task)
-        return exports.conll_file(part, task, scheme, any(corpus.marked for corpus in corpora))
+            return jsonl_file(part, task)
+        return conll_file(part, task, scheme, any(corpus.marked for corpus in corpora))
 
     summaries = [
         FileSummary(one.source, one.layout, one.scheme, Size.of(one.documents, task)) for one in corpora
@@ -74,9 +74,9 @@ def preprocess(
         sys.stdout.buffer.writelines(piece.encode("utf-8", "backslashreplace") for piece in text(documents))
         sys.stdout.buffer.flush()
     elif output is not None:
-        vocabularies = exports.vocabularies(parts["train"]) if "train" in parts else {}
         contents = {f"{name}.{format}": text(part) for name, part in parts.items()}
-        contents |= {f"vocab-{name}.tsv": iter(lines) for name, lines in vocabularies.items()}
+        if "train" in parts:
+            contents |= {f"vocab-{name}.tsv": lines for name, lines in vocabularies(parts["train"]).items()}
         report.problems += write_folder(Path(output), contents, paths)
         report.written = [Path(output) / name for name in contents]
     return report

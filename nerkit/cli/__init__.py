@@ -1,5 +1,6 @@
 """The `nerkit` command. Each subcommand has a file, and imports what is heavy only when it runs."""
 
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,8 @@ from nerkit import __version__
 from nerkit.cli import eval, preprocess, tag, train
 from nerkit.errors import NerkitError
 from nerkit.views.highlight import visible
+
+_WINDOWS = sys.platform == "win32"
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -49,6 +52,10 @@ def main() -> None:
     except ModuleNotFoundError as error:
         sys.exit(f"error: this needs {error.name}; install nerkit with its dependencies")
     except (NerkitError, OSError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename and _WINDOWS:
+            # That is how Windows reports a closed pipe. Typer deals with EPIPE in the same way.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
         if isinstance(error, OSError) and error.strerror:
             error = NerkitError(error.strerror.lower(), error.filename)
         sys.exit(f"error: {visible(' '.join(str(error).splitlines()))}")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nerkit.cli import options
+from nerkit.cli import flags
 from nerkit.errors import NerkitError
 from nerkit.models.catalogue import NAMES
 from nerkit.views.highlight import wants_colour
@@ -61,11 +61,11 @@ def command(
         str | None,
         typer.Option(metavar="FILE.html", help="Also write a page to explore.", rich_help_panel=_OUTPUT),
     ] = None,
-    encoding: options.Encoding = "utf-8",
-    token_column: options.TokenColumn = None,
-    tag_columns: options.TagColumns = None,
-    tag_names: options.TagNames = None,
-    task: options.TaskOption = None,
+    encoding: flags.Encoding = "utf-8",
+    token_column: flags.TokenColumn = None,
+    tag_columns: flags.TagColumns = None,
+    tag_names: flags.TagNames = None,
+    task: flags.TaskOption = None,
 ) -> None:
     """Score a model or its predictions, and explain the mistakes.
 
@@ -83,10 +83,10 @@ def command(
         model,
         pred,
         against=against,
-        labels=options.listed(*labels or ()),
+        labels=flags.listed(*labels or ()),
         strict=strict,
         report=report,
-        options=options.read_options(encoding, token_column, tag_columns, tag_names, task),
+        options=flags.read_options(encoding, token_column, tag_columns, tag_names, task),
     )
     for line in problem_lines(evaluation.problems, examples=2):
         print(line, file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nerkit.cli import options
+from nerkit.cli import flags
 from nerkit.errors import NerkitError
 
 EXAMPLES = """\
@@ -45,12 +45,12 @@ def command(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the report as JSON, with every problem.")
     ] = False,
-    encoding: options.Encoding = "utf-8",
-    token_column: options.TokenColumn = None,
-    tag_columns: options.TagColumns = None,
-    extra_columns: options.ExtraColumns = None,
-    tag_names: options.TagNames = None,
-    task: options.TaskOption = None,
+    encoding: flags.Encoding = "utf-8",
+    token_column: flags.TokenColumn = None,
+    tag_columns: flags.TagColumns = None,
+    extra_columns: flags.ExtraColumns = None,
+    tag_names: flags.TagNames = None,
+    task: flags.TaskOption = None,
 ) -> None:
     """Check labelled files, and convert or split them for training."""
     from nerkit.api.preprocess import preprocess
@@ -63,9 +63,9 @@ def command(
         format=format,
         split=split,
         seed=seed,
-        rename=dict(map(_renaming, options.listed(*rename or ()))),
-        drop=options.listed(*drop or ()),
-        options=options.read_options(encoding, token_column, tag_columns, tag_names, task, extra_columns),
+        rename=dict(map(_renaming, flags.listed(*rename or ()))),
+        drop=flags.listed(*drop or ()),
+        options=flags.read_options(encoding, token_column, tag_columns, tag_names, task, extra_columns),
     )
     stream = sys.stderr if output == "-" else sys.stdout
     if as_json:

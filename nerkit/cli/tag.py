@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nerkit.cli import options
+from nerkit.cli import flags
 from nerkit.models.catalogue import NAMES
 from nerkit.views.highlight import wants_colour
 
@@ -55,9 +55,9 @@ def command(
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="The cores to use.", show_default="all, up to 4")
     ] = None,
-    encoding: options.Encoding = "utf-8",
-    token_column: options.TokenColumn = None,
-    extra_columns: options.ExtraColumns = None,
+    encoding: flags.Encoding = "utf-8",
+    token_column: flags.TokenColumn = None,
+    extra_columns: flags.ExtraColumns = None,
 ) -> None:
     """Find the entities in raw text, CoNLL or JSONL."""
     from nerkit.api.load import load
@@ -75,5 +75,5 @@ def command(
         unit=unit,
         format=format,
         colour=wants_colour(sys.stdout),
-        options=options.read_options(encoding, token_column, extra_columns=extra_columns),
+        options=flags.read_options(encoding, token_column, extra_columns=extra_columns),
     )

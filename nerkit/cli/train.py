@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nerkit.cli import options
+from nerkit.cli import flags
 
 EXAMPLES = """\
 nerkit train train.conll --dev dev.conll -o my-model
@@ -82,12 +82,12 @@ def command(
             metavar="N", help="The same seed gives the same model.", show_default="1", rich_help_panel=_RECIPE
         ),
     ] = None,
-    encoding: options.Encoding = "utf-8",
-    token_column: options.TokenColumn = None,
-    tag_columns: options.TagColumns = None,
-    extra_columns: options.ExtraColumns = None,
-    tag_names: options.TagNames = None,
-    task: options.TaskOption = None,
+    encoding: flags.Encoding = "utf-8",
+    token_column: flags.TokenColumn = None,
+    tag_columns: flags.TagColumns = None,
+    extra_columns: flags.ExtraColumns = None,
+    tag_names: flags.TagNames = None,
+    task: flags.TaskOption = None,
 ) -> None:
     """Train a model on labelled files, and keep the one that does best on dev."""
     from nerkit.api.train import train
@@ -106,7 +106,7 @@ def command(
             config=config,
             device=device,
             resume=resume,
-            options=options.read_options(encoding, token_column, tag_columns, tag_names, task, extra_columns),
+            options=flags.read_options(encoding, token_column, tag_columns, tag_names, task, extra_columns),
             tell=view.show,
             epochs=epochs,
             seed=seed,

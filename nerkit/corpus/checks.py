@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from nerkit.documents import Corpus, Document, Sentence, Task
+from nerkit.documents import Corpus, Document, Sentence, Task, layers
 from nerkit.errors import NerkitError, Problem
 from nerkit.text.offsets import joined
 
@@ -69,6 +69,16 @@ def check_data(
     if task == "entities":
         problems += _inconsistencies(train or everything)
     return problems
+
+
+def merged_by_io(documents: Sequence[Document]) -> Iterator[Problem]:
+    """The entities that IO tags cannot tell from the one before."""
+    for document in documents:
+        for sentence in document.sentences:
+            for before, span in chain.from_iterable(map(pairwise, layers(sentence.spans)[0])):
+                if (before.end, before.label) == (span.start, span.label):
+                    message = f"IO tags join this {span.label} to the one before; BIO keeps them apart"
+                    yield Problem("merged entities", message, document.source, sentence.line(span.start))
 
 
 def _located(documents: Sequence[Document]) -> Iterator[tuple[str, Sentence]]:

@@ -1,7 +1,8 @@
 """The folder that `preprocess` writes. It replaces only files that it wrote and nobody has changed."""
 
 import hashlib
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -31,8 +32,9 @@ def write_folder(
         _check_replaceable(folder / name, name in ours, inputs)
 
     digests = {name: ledger[name] for name in ours - replaced}
-    with tempfile.TemporaryDirectory(prefix=".preprocess-", dir=folder) as temporary:
-        staging = Path(temporary)
+    # Not `tempfile`'s: on Windows, files moved out of its folders stay private to their owner.
+    (staging := folder / f".preprocess-{secrets.token_hex(4)}").mkdir()
+    try:
         for name, pieces in files.items():
             with (staging / name).open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
                 file.writelines(pieces)
@@ -41,6 +43,8 @@ def write_folder(
         (staging / LEDGER).write_text("".join(entries), "utf-8")
         for name in [*files, LEDGER]:
             (staging / name).replace(folder / name)
+    finally:
+        shutil.rmtree(staging)
     for name in replaced - files.keys():
         (folder / name).unlink()
 

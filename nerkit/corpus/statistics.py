@@ -1,13 +1,15 @@
 """The report of `preprocess`: how large each file and each part is, and what is doubtful in them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from nerkit.documents import Document, Task, layers, sentences_of
 from nerkit.errors import Problem
+from nerkit.formats.columns.writer import as_cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +81,17 @@ class Report:
             ],
             "written": list(map(str, self.written)),
         }
+
+
+def vocabularies(documents: Sequence[Document]) -> dict[str, Iterator[str]]:
+    """The lines of a file each for words, characters and labels, with counts, commonest first."""
+    words = Counter(chain.from_iterable(sentence.tokens for sentence in sentences_of(documents)))
+    characters: Counter[str] = Counter()
+    for word, count in words.items():
+        for character in word:
+            characters[character] += count
+    labels = Counter(span.label for sentence in sentences_of(documents) for span in sentence.spans)
+    return {
+        name: (f"{as_cell(entry)}\t{count}\n" for entry, count in counts.most_common())
+        for name, counts in {"words": words, "characters": characters, "labels": labels}.items()
+    }

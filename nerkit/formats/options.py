@@ -16,3 +16,6 @@ class ReadOptions:
     extra_columns: tuple[Column, ...] = ()  # read into `Sentence.columns`
     tag_names: tuple[str, ...] = ()  # for tags that are numbers, as in Hugging Face data sets
     task: Task | None = None
+
+
+DEFAULTS = ReadOptions()

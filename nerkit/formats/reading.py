@@ -1,28 +1,74 @@
-"""Read a labelled file of any format. What the file holds decides how, and its name does not."""
+"""The one entry for reading: a file of any format, whole with its labels or as a stream to be tagged."""
 
 import gc
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from nerkit.documents import Corpus, Document, Sentence, outside_in
 from nerkit.errors import NerkitError, Problem
+from nerkit.formats.columns.blocks import LONGEST, Block, ColumnFile, filled_table, streamed_documents
 from nerkit.formats.columns.layout import Layout
 from nerkit.formats.columns.predictions import gold_and_predicted_columns, predicted_columns
-from nerkit.formats.columns.scanner import read_column_table
-from nerkit.formats.columns.sheets import find_sheet, read_sheet
+from nerkit.formats.columns.scanner import scan_columns
+from nerkit.formats.columns.sheets import find_sheet, scan_sheet
 from nerkit.formats.columns.table import Table
 from nerkit.formats.columns.tags import TagColumn, read_tags
 from nerkit.formats.json.labelled import read_records
 from nerkit.formats.json.records import looks_like_json, parse_records
-from nerkit.formats.options import ReadOptions
-from nerkit.formats.sources import row_batches, source_name
+from nerkit.formats.lines import TextFile
+from nerkit.formats.options import DEFAULTS, ReadOptions
+from nerkit.formats.prose import text_batches
 from nerkit.text.placement import crossing_problems
 
-_DEFAULTS = ReadOptions()
-_HEAD_LINES = 3000  # what the format and the dialect are judged by
+_FORMAT_OF_SUFFIX = dict.fromkeys([".conll", ".conllu", ".bio", ".bmes", ".iob", ".iob2"], "conll")
+_FORMAT_OF_SUFFIX[".jsonl"] = "jsonl"
+_WHOLE_SENTENCE = re.compile(r"^(?!#|[ \t]*-DOCSTART-).*\S.*\n[ \t\r]*\n", re.MULTILINE)
+
+
+class Input(NamedTuple):
+    """A document to be tagged, and what else its file says."""
+
+    content: str | Document  # raw text, or the file's own tokens
+    fields: dict[str, Any] | None = None  # of a record
+    blocks: Sequence[Block] = ()  # of a column file
+
+
+class Stream(NamedTuple):
+    batches: Iterator[list[Input]]  # whatever has arrived, so that no answer waits for more input
+    columns: ColumnFile | None = None
+
+
+def read_stream(
+    path: str | Path, options: ReadOptions = DEFAULTS, format: str | None = None, unit: str = "line"
+) -> Stream:
+    """A file's documents without their labels, in flat memory. Without `format`, its name decides."""
+    file, columns = TextFile(path, options.encoding), None
+    format = format or _FORMAT_OF_SUFFIX.get(Path(str(path).lower().removesuffix(".gz")).suffix)
+    arrivals: Iterable[Iterable[Input]]
+    if format == "conll":
+        columns = _columns(file, file.head(_WHOLE_SENTENCE.search), options, LONGEST)
+        arrivals = (
+            (Input(document, None, blocks) for document, blocks in whole if blocks)
+            for whole in streamed_documents(columns, options)
+        )
+    elif format == "jsonl":
+        arrivals = (
+            (Input(record.content(options.token_column), record.fields) for record in records)
+            for records in parse_records(file.chunks(), file.source)
+        )
+    else:
+        arrivals = (map(Input, texts) for texts in text_batches(file, unit))
+    return Stream(filter(None, map(list, arrivals)), columns)
+
+
+def _columns(file: TextFile, head: list[str], options: ReadOptions, longest: int = 0) -> ColumnFile:
+    sheet = find_sheet(head, options)
+    return scan_sheet(file, head, *sheet, longest) if sheet else scan_columns(file, head, longest)
 
 
 @contextmanager
@@ -38,7 +84,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read_corpus(path: str | Path, options: ReadOptions = _DEFAULTS) -> Corpus:
+def read_corpus(path: str | Path, options: ReadOptions = DEFAULTS) -> Corpus:
     """The documents of a column file, CoNLL-U, CSV or JSON."""
     found = _load(path, options)
     if isinstance(found, Corpus):
@@ -49,7 +95,7 @@ def read_corpus(path: str | Path, options: ReadOptions = _DEFAULTS) -> Corpus:
 
 @_collector_paused()
 def read_gold_and_predicted(
-    path: str | Path, options: ReadOptions = _DEFAULTS, strict: bool = False
+    path: str | Path, options: ReadOptions = DEFAULTS, strict: bool = False
 ) -> tuple[Corpus, Corpus]:
     """Both readings of a file that has gold and predicted tags side by side."""
     table = _load(path, options)
@@ -66,7 +112,7 @@ def read_gold_and_predicted(
 
 @_collector_paused()
 def read_predictions(
-    path: str | Path, gold: Corpus, options: ReadOptions = _DEFAULTS, strict: bool = False
+    path: str | Path, gold: Corpus, options: ReadOptions = DEFAULTS, strict: bool = False
 ) -> Corpus:
     """A file of predictions for `gold`, with its own tokens and documents.
 
@@ -93,37 +139,24 @@ def _as_prediction(layout: Layout, indices: list[int], gold: Corpus, strict: boo
 
 def _load(path: str | Path, options: ReadOptions, predicted: bool = False) -> Corpus | Table:
     """Text with spans is a corpus at once. Any other format gives a table, whose tags are yet to be found."""
-    source = source_name(path)
-    batches = row_batches(path, options.encoding)
-    head = _head(batches)
-    lines = chain(head, chain.from_iterable(batches))
-    head = head[:_HEAD_LINES]
-    opening = "\n".join(line[:10_000] for line in head[:50])
+    file = TextFile(path, options.encoding)
+    head = file.head()
+    opening = "\n".join(head[:50])
     if "\0" in opening:
-        raise NerkitError("this is not text; unpack it, or if it is UTF-16 say so with --encoding", source)
+        raise NerkitError(
+            "this is not text; unpack it, or if it is UTF-16 say so with --encoding", file.source
+        )
 
-    found: Corpus | Table | None
     if looks_like_json(opening):
-        records = list(parse_records("\n".join(lines), source))
+        records = list(chain.from_iterable(parse_records(file.chunks(), file.source)))
         if predicted:  # `nerkit tag` keeps gold's keys beside its own entities
             options = replace(options, tag_columns=())
-        found = read_records(records, options) if records else None
-    elif sheet := find_sheet(head, options):
-        found = read_sheet(list(lines), sheet, source)
+        found = read_records(records, options) if records else Corpus([])
     else:
-        found = read_column_table(head, lines, source, options)
-    if found is None or not found.documents:
-        raise NerkitError("there are no labelled sentences in this file", source)
+        found = filled_table(_columns(file, head, options), options)
+    if not (found.documents if isinstance(found, Corpus) else found.lines):
+        raise NerkitError("there are no labelled sentences in this file", file.source)
     return found
-
-
-def _head(batches: Iterator[list[str]]) -> list[str]:
-    head: list[str] = []
-    for lines in batches:
-        head += lines
-        if len(head) >= _HEAD_LINES:
-            break
-    return head
 
 
 def _corpus(layout: Layout, tagged: Sequence[TagColumn]) -> Corpus:
@@ -149,10 +182,9 @@ def _corpus(layout: Layout, tagged: Sequence[TagColumn]) -> Corpus:
             problems += crossing_problems(sentence, table.source)
         sentences.append(sentence)
 
-    edges = pairwise([*(start.sentence for start in table.documents), len(sentences)])
     documents = [
-        Document(sentences[first:stop], source=table.source, annotates=start.annotates)
-        for start, (first, stop) in zip(table.documents, edges, strict=True)
+        Document(sentences[first:stop], source=table.source, annotates=table.annotates[first])
+        for first, stop in table.documents()
     ]
     in_words = layout.in_words([column.index for column in tagged])
-    return Corpus(documents, table.source, outer.task, outer.scheme, in_words, problems, table.marked)
+    return Corpus(documents, table.source, outer.task, outer.scheme, in_words, problems, bool(table.starts))

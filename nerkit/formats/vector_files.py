@@ -10,7 +10,7 @@ import numpy as np
 
 from nerkit.arrays import Array
 from nerkit.errors import NerkitError
-from nerkit.formats.sources import row_batches
+from nerkit.formats.lines import TextFile
 
 Block = tuple[list[str], Array]
 BLOCK_ROWS = 20_000
@@ -57,7 +57,7 @@ def _binary_blocks(
 
 
 def _text_blocks(path: Path, encoding: str) -> Iterator[Block]:
-    numbered = enumerate(chain.from_iterable(row_batches(path, encoding)), 1)
+    numbered = enumerate(chain.from_iterable(TextFile(path, encoding).rows()), 1)
     rows = ((number, row) for number, line in numbered if (row := line.replace("\t", " ").rstrip(" ")))
     first = list(islice(rows, 10))
     header = _HEADER.fullmatch(first[0][1]) if first else None

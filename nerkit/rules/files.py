@@ -1,6 +1,5 @@
 """Rule files: rows with tabs or in CSV, or JSON lines as spaCy's entity ruler has them."""
 
-import csv
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -8,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nerkit.errors import NerkitError
+from nerkit.formats.columns.delimited import QUOTED, Delimited, open_quote, sniff
 from nerkit.formats.json.records import parse_line
-from nerkit.formats.sources import row_batches, source_name
+from nerkit.formats.lines import TextFile
 
 Kind = Literal["phrase", "caseless", "regex"]
 Rule = tuple[Kind, str, str, str]  # the kind, the pattern, the label, and the id or ""
@@ -18,79 +18,57 @@ _LONGEST_PHRASE = 1000
 _REGEX_PREFIX = "regex:"
 _PHRASE_HEADING = re.compile(r"(phrase|pattern|text|name|term|word|keyword|entity|alias)s?|entity[ _]name")
 _LABEL_HEADING = re.compile(r"(entity[ _])?(label|type|tag|class|category)s?")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _LABEL = re.compile(r'(?!O$)[^\s"\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 
 
 def read_rules(path: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:
     """Each rule of a file, after its line number."""
-    name = source_name(path)
-    separators = "\t,;" if name.lower().removesuffix(".gz").endswith(".csv") else "\t"
-    rows: _Rows | None = None
+    file = TextFile(path, encoding)
+    name = file.source
+    delimiters = "\t,;" if name.lower().removesuffix(".gz").endswith(".csv") else "\t"
+    sample = [line for line in file.head() if not _is_comment(line.strip(), delimiters)]
+    form = next(iter(sniff(sample, delimiters)), Delimited("\t", False))
+    first: list[str] = []  # it may be a header, which joined files repeat
+    columns: list[int] = []
     labels: set[str] = set()
-    for number, line in enumerate(chain.from_iterable(row_batches(path, encoding)), 1):
+    for number, line in enumerate(chain.from_iterable(file.rows()), 1):
         bare = line.strip()
-        if not bare or (bare[0] == "#" and _is_comment(bare, separators)):
+        if _is_comment(bare, delimiters):
             continue
         try:
-            rule: Rule | None
             if bare[0] == "{" and bare[1:].lstrip()[:1] == '"':
                 rule = _from_json(parse_line(bare, name, number).fields)
             else:
-                rows = rows or _Rows(line, separators)
-                rule = rows.rule(line)
-            if rule is None:
-                continue
+                cells = _cells(line, form, len(first), name, number)
+                if not first:
+                    first, columns = cells, _header(cells)
+                if not any(cells) or (columns and cells == first):
+                    continue
+                rule = _from_row([cells[at] if at < len(cells) else "" for at in columns] or cells)
             _check(rule, labels)
-        except (ValueError, csv.Error) as error:
+        except ValueError as error:
             raise NerkitError(str(error), name, number) from None
         yield number, rule
     if not labels:
         raise NerkitError("there are no rules in this file", name)
 
 
-def _is_comment(line: str, separators: str) -> bool:
-    """A phrase may start with `#`, as a hashtag does."""
-    return line[1:2] in " #" or not any(separator in line for separator in separators)
+def _is_comment(line: str, delimiters: str) -> bool:
+    """An empty line counts. A phrase may start with `#`, as a hashtag does."""
+    return line[:1] in "#" and (line[1:2] in " #" or not any(one in line for one in delimiters))
 
 
-class _Rows:
-    """Reads rows as a file's first one is written. That one may be a header."""
-
-    def __init__(self, first: str, separators: str) -> None:
-        # A phrase may hold either of the others, but the label after it holds neither.
-        self._separator = "\t" if "\t" in first else max(separators, key=first.rfind)
-        self._first = self._cells(first)
-        self._columns = _header(self._first)
-
-    def rule(self, line: str) -> Rule | None:
-        """None for an empty row, and for the header, which joined files repeat."""
-        cells = self._cells(line)
-        if self._separator != "\t":
-            if not any(cells):
-                return None
-            if len(cells) > len(self._first):
-                advice = f"put quotes around a cell that holds {self._separator!r}"
-                raise ValueError(f"this row has {len(cells)} cells, not {len(self._first)}; {advice}")
-        if not self._columns:
-            return _from_row(cells)
-        if cells == self._first:
-            return None
-        return _from_row([cells[column] if column < len(cells) else "" for column in self._columns])
-
-    def _cells(self, line: str) -> list[str]:
-        if self._separator != "\t":
-            row = next(csv.reader([line + "\n"], delimiter=self._separator, skipinitialspace=True))
-            if row[-1].endswith("\n"):
-                raise ValueError("a quote opens on this line and does not close; write one rule a line")
-            return [cell.strip() for cell in row]
-        # Between tabs, a quote is part of the phrase unless it is a spreadsheet's.
+def _cells(line: str, form: Delimited, width: int, source: str, number: int) -> list[str]:
+    if form.delimiter == "\t":  # a quote is part of the phrase, unless it is a spreadsheet's
         cells = [cell.strip() for cell in line.rstrip().split("\t")]
         return list(map(_unquoted, cells)) if '"' in line else cells
+    if form.leaves_quote_open(line):
+        raise open_quote(source, number)
+    return form.fitted(form.cells(line), width, source, number) if width else form.cells(line)
 
 
 def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell)
+    quoted = QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"').strip() if quoted else cell
 
 

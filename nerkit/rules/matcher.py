@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nerkit.documents import Document, Span
-from nerkit.formats.sources import source_name
+from nerkit.formats.lines import source_name
 from nerkit.rules.expressions import Expression
 from nerkit.rules.files import read_rules
 from nerkit.rules.numbers import NUMBER_LABELS, find_numbers

@@ -1,22 +1,20 @@
 """The tagger that `nerkit.load` gives: text or tokens in, entities out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, groupby
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, cast
 
 from nerkit.documents import Document, Entity, Sentence, Task, sentences_of
 from nerkit.models.catalogue import suited_to
 from nerkit.models.names import bundled_source
 from nerkit.models.source import Source, find_spans
-from nerkit.runtime.parts import PART_CHARACTERS, entities_only, parts_of
+from nerkit.runtime.parts import PART_CHARACTERS, sentences_by_parts
 from nerkit.text.batch import grouped
 from nerkit.threads import in_order
 
 if TYPE_CHECKING:
     from nerkit.rules.matcher import Rules
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -30,50 +28,39 @@ class Tagger:
 
     def __call__(self, text: str) -> list[Entity]:
         """The entities of one document, with their scores."""
-        return self.analyse([text], all_tokens=False)[0].entities()
+        return next(self.tagged([text])).entities()
 
     def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
         """The entities of each text, in order. It reads ahead to work in batches, which is much faster."""
 
         def entities(batch: list[str]) -> list[list[Entity]]:
-            return [document.entities() for document in self.analyse(batch, all_tokens=False)]
+            return [document.entities() for document in self.tagged(batch)]
 
         if isinstance(texts, str):
             raise TypeError("stream takes many texts; for one, call the tagger")
         return chain.from_iterable(in_order(entities, grouped(texts, len, PART_CHARACTERS), self.threads))
 
-    def analyse(self, texts: Sequence[str], scores: bool = True, all_tokens: bool = True) -> list[Document]:
-        """Each text split and tagged. Without `all_tokens`, a very long one keeps just its entities."""
-        documents = [Document([], text) for text in texts]
-        for number, sentences in self.sentences(texts, scores):
-            is_whole = all_tokens or len(texts[number]) <= PART_CHARACTERS
-            documents[number].sentences += sentences if is_whole else entities_only(sentences)
-        return documents
-
-    def sentences(self, texts: Sequence[str], scores: bool = True) -> Iterator[tuple[int, list[Sentence]]]:
-        """Each text's number and tagged sentences, in order. A very long text comes in several parts."""
-        done = 0
-        for is_long, run in groupby(texts, lambda text: len(text) > PART_CHARACTERS):
-            for batch in grouped(run, len, 2 * PART_CHARACTERS):
-                if is_long:
-                    for number, text in enumerate(batch, done):
-                        yield from ((number, part) for part in self._parts(text, scores))
-                else:
-                    tagged = self._routed(
-                        batch, str, lambda model, own: self._split_and_tag(model, own, scores)
-                    )
-                    yield from enumerate((document.sentences for document in tagged), done)
-                done += len(batch)
+    def analyse(self, texts: Sequence[str], scores: bool = True) -> list[Document]:
+        """Each text split and tagged."""
+        return [replace(one, sentences=list(one.sentences)) for one in self.tagged(texts, scores)]
 
     def predict(self, documents: Sequence[Document], scores: bool = True) -> list[Document]:
         """Documents with the same tokens, and predicted spans in place of any that they had."""
-        fresh = [
-            Document(
-                [sentence.with_spans([]) for sentence in document.sentences], document.text, document.source
-            )
-            for document in documents
-        ]
-        return self._routed(fresh, _opening, lambda model, own: self._tag(model, own, scores))
+        return self._routed(documents, scores)
+
+    def tagged(self, contents: Iterable[str | Document], scores: bool = True) -> Iterator[Document]:
+        """Texts as `analyse` gives them and documents as `predict` does, but in flat memory.
+
+        The sentences of a very long text are tagged as they are gone through, which can be done only once.
+        """
+        for (is_text, is_long), run in groupby(contents, _kind):
+            if is_long:
+                yield from (self._by_parts(str(text), scores) for text in run)
+            elif is_text:
+                for batch in grouped(map(str, run), len, 2 * PART_CHARACTERS):
+                    yield from self._routed(batch, scores)
+            else:
+                yield from self._routed(list(run), scores)
 
     @property
     def task(self) -> Task:
@@ -97,31 +84,26 @@ class Tagger:
         """Whether each word was in the training data and in the vectors, if the model can tell."""
         return self.source.coverage(words) if self.source else None
 
-    def _routed(
-        self,
-        items: Sequence[Item],
-        text_of: Callable[[Item], str],
-        work: Callable[[Source, Sequence[Item]], list[Document]],
-    ) -> list[Document]:
-        """Give each model its share of the items, and put the results back in order."""
+    def _routed(self, contents: Sequence[str | Document], scores: bool) -> list[Document]:
+        """Give each model its share, and put the results back in order."""
         if self.source:
-            return work(self.source, items)
-        suited = [suited_to(text_of(item)) for item in items]
+            return self._tag(self.source, contents, scores)
+        suited = [suited_to(one if isinstance(one, str) else _opening(one)) for one in contents]
         results = {}
         for model in set(suited):
-            share = [item for item, own in zip(items, suited, strict=True) if own == model]
-            results[model] = iter(work(bundled_source(model), share))
+            share = [one for one, own in zip(contents, suited, strict=True) if own == model]
+            results[model] = iter(self._tag(bundled_source(model), share, scores))
         return [next(results[model]) for model in suited]
 
-    def _parts(self, text: str, scores: bool) -> Iterator[list[Sentence]]:
+    def _by_parts(self, text: str, scores: bool) -> Document:
         model = self.source or bundled_source(suited_to(text))
-        return parts_of(text, lambda part: self._split_and_tag(model, [part], scores)[0].sentences)
+        sentences = sentences_by_parts(text, lambda part: self._tag(model, [part], scores)[0].sentences)
+        return Document(cast(list[Sentence], sentences), text)
 
-    def _split_and_tag(self, model: Source, texts: Sequence[str], scores: bool) -> list[Document]:
-        return self._tag(model, model.tokenizer.split(texts), scores)
-
-    def _tag(self, model: Source, documents: Sequence[Document], scores: bool) -> list[Document]:
-        """Fill in the spans of documents that have none yet."""
+    def _tag(self, model: Source, contents: Sequence[Any], scores: bool) -> list[Document]:
+        """`contents` are all texts or all documents."""
+        is_text = bool(contents) and isinstance(contents[0], str)
+        documents = model.tokenizer.split(contents) if is_text else list(map(_unlabelled, contents))
         scores = scores or self.min_score > 0
         given = self.rules.match(documents) if self.rules else []
         if scores:
@@ -131,7 +113,16 @@ class Tagger:
             found = [[span for span in spans if (span.score or 0) >= self.min_score] for spans in found]
         for sentence, spans in zip(sentences_of(documents), found, strict=True):
             sentence.spans = spans
-        return list(documents)
+        return documents
+
+
+def _kind(content: str | Document) -> tuple[bool, bool]:
+    """Whether it is raw text, and whether that is too long to be tagged at once."""
+    return (True, len(content) > PART_CHARACTERS) if isinstance(content, str) else (False, False)
+
+
+def _unlabelled(document: Document) -> Document:
+    return Document([one.with_spans([]) for one in document.sentences], document.text, document.source)
 
 
 def _opening(document: Document) -> str:

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from nerkit.arrays import Array
 from nerkit.config import Settings
 from nerkit.errors import NerkitError
-from nerkit.formats.sources import row_batches
+from nerkit.formats.lines import TextFile
 from nerkit.formats.vector_files import Block, vector_blocks
 from nerkit.models.bilstm.features.keys import Index, Spellings, hashed
 from nerkit.models.bilstm.features.lexicon import LONGEST_WORD, Lexicon
@@ -110,7 +110,9 @@ def load_lexicon(paths: Iterable[str | Path], vectors: Sequence[Vectors], encodi
     """The words of the lists, with their classes, and the words of the vector files, as one class."""
     keys, classes = [], []
     for path in paths:
-        entries = [line.split() for batch in row_batches(path, encoding) for line in batch if line.strip()]
+        entries = [
+            line.split() for batch in TextFile(path, encoding).rows() for line in batch if line.strip()
+        ]
         usable = list(compress(entries, (2 <= len(entry[0]) <= LONGEST_WORD for entry in entries)))
         if not usable:
             raise NerkitError(f"there is no word of 2 to {LONGEST_WORD} characters in this list", path)

@@ -5,7 +5,7 @@ from operator import eq
 from nerkit.documents import Sentence, Span, outside_in
 from nerkit.evaluation.results import Evaluation
 from nerkit.evaluation.scores import Counts
-from nerkit.formats.writing import tag_columns
+from nerkit.formats.columns.writer import tag_columns
 from nerkit.views.highlight import visible
 
 

@@ -8,7 +8,6 @@ from nerkit.api.preprocess import preprocess
 from nerkit.cli.preprocess import command
 from nerkit.corpus.file_names import training_files
 from nerkit.errors import NerkitError
-from nerkit.formats import exports
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.reading import read_corpus
 
@@ -138,7 +137,7 @@ def test_a_run_that_fails_leaves_the_folder_as_it_was(save, tmp_path, monkeypatc
 
     preprocess(save(IOB1), "out")
     before = listing(tmp_path / "out")
-    monkeypatch.setattr(exports, "conll_file", full_disk)
+    monkeypatch.setattr("nerkit.api.preprocess.conll_file", full_disk)
     with pytest.raises(OSError, match="No space"):
         preprocess(save(DOCUMENTS), "out")
     assert listing(tmp_path / "out") == before

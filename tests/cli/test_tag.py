@@ -76,6 +76,16 @@ def test_each_line_is_answered_at_once_and_a_closed_pipe_ends_it_quietly(start_n
     assert process.stderr.read() == ""
 
 
+def test_a_pipe_closed_on_windows_ends_it_quietly():
+    program = """if True:
+        import errno, nerkit.cli
+        def write_to_closed_pipe():
+            raise OSError(errno.EINVAL, "Invalid argument")
+        nerkit.cli.app, nerkit.cli._WINDOWS = write_to_closed_pipe, True
+        nerkit.cli.main()"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""
+
+
 def test_many_batches_keep_their_order_on_several_threads(run_nerkit):
     lines = [f"id{number} met Dana" for number in range(30_000)]
     result = run_nerkit("tag", "--format", "jsonl", "--threads", 3, stdin="\n".join(lines))

@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 
 from nerkit.documents import Document, Entity, Sentence, Span, layers, outside_in, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.formats.exports import conll_file, jsonl_file
-from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions
-from nerkit.formats.streams import column_batches, record_batches
-from nerkit.formats.writing import conll_text, tag_columns
+from nerkit.formats.columns.writer import conll_file, conll_text, tag_columns
+from nerkit.formats.json.writer import jsonl_file
+from nerkit.formats.reading import read_corpus, read_gold_and_predicted, read_predictions, read_stream
 from nerkit.text.offsets import with_text
 from nerkit.text.placement import annotate
 from nerkit.text.tokenizer import Tokenizer
@@ -174,6 +173,11 @@ SAMPLES = [
 DEBRIS = [*'\t\n\r ,;"#{}[]:-0?\0\ufeff', "", "9", "null", "true", "1e999", "-DOCSTART-", "B-", "\\ud800"]
 
 
+def streamed(path, format):
+    inputs = [one for batch in read_stream(path, format=format).batches for one in batch]
+    return [one.content for one in inputs if isinstance(one.content, Document)]
+
+
 def mangled(sample, chance):
     for _ in range(chance.randint(1, 4)):
         start = chance.randrange(len(sample) + 1)
@@ -199,8 +203,8 @@ def test_a_damaged_file_gives_sound_documents_or_a_nerkit_error(saved, read, sam
         lambda path: read_corpus(path).documents,
         lambda path: read_gold_and_predicted(path)[1].documents,
         lambda path: read_predictions(path, gold).documents,
-        lambda path: [document for batch in column_batches(path) for document in batch.documents],
-        lambda path: [item.document for batch in record_batches(path) for item in batch if item.document],
+        lambda path: streamed(path, "conll"),
+        lambda path: streamed(path, "jsonl"),
     ]
     for turn in range(rounds):
         if turn % 2 and sample[0] in "{[":

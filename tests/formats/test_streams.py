@@ -1,14 +1,17 @@
 import json
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 
 from nerkit.documents import Document, Span
 from nerkit.errors import NerkitError
-from nerkit.formats import streams
+from nerkit.formats import lines, reading
+from nerkit.formats.columns import blocks
+from nerkit.formats.columns.writer import conll_text, layers_comment, with_predictions
+from nerkit.formats.json.writer import jsonl_line
 from nerkit.formats.options import ReadOptions
-from nerkit.formats.streams import column_batches, record_batches
-from nerkit.formats.writing import conll_text, jsonl_line, layers_comment
+from nerkit.formats.reading import read_stream
 from nerkit.text.tokenizer import Tokenizer
 
 
@@ -23,22 +26,29 @@ def predict(document):
     return replace(document, sentences=sentences)
 
 
+def inputs(path, format, **options):
+    return chain.from_iterable(read_stream(path, ReadOptions(**options), format).batches)
+
+
 def tagged(path, depth=1):
+    stream = read_stream(path, format="conll")
     return "".join(
-        batch.text(list(map(predict, batch.documents)), depth=depth) for batch in column_batches(path)
+        text
+        for one in chain.from_iterable(stream.batches)
+        for text in with_predictions(stream.columns, one.blocks, predict(one.content), "entities", depth)
     )
 
 
-def arriving(monkeypatch, lines, size):
-    """Standard input that brings `size` lines at a time. Those not yet read are returned."""
-    waiting = list(lines)
+def arriving(monkeypatch, pieces, size=1, end="\n"):
+    """Standard input that brings `size` pieces at a time. Those not yet read are returned."""
+    waiting = list(pieces)
 
-    def batches(path, encoding):
+    def chunks(path, encoding):
         while waiting:
             batch, waiting[:] = waiting[:size], waiting[size:]
-            yield batch
+            yield end.join(batch) + end
 
-    monkeypatch.setattr(streams, "row_batches", batches)
+    monkeypatch.setattr(lines, "_decoded", chunks)
     return waiting
 
 
@@ -52,6 +62,8 @@ def arriving(monkeypatch, lines, size):
         "Oslo NNP< B-LOC>\nis VBZ< O>\n",
         "1\tOslo<\tB-LOC>\n2\tis<\tO>\n",
         "1-2\tOslo's" + "\t_" * 8 + "\n1\tOslo" + "\t_" * 8 + "<\tB-LOC>\n2\t's" + "\t_" * 8 + "<\tO>\n",
+        "word\ttag<\tpred>\nOslo\tO<\tB-LOC>\n\nis\tO<\tO>\n",
+        'sentence,word,tag<,pred>\n1,Oslo,O<,B-LOC>\n1,",",O<,O>\n2,is,O<,O>\n',
         "# only a comment\n\n",
         "",
     ],
@@ -66,52 +78,64 @@ def test_each_layer_gets_a_column(saved):
 
 
 def test_extra_columns_are_read(saved):
-    (batch,) = column_batches(saved("Oslo NNP\n"), ReadOptions(extra_columns=(2,)))
-    assert batch.documents[0].sentences[0].columns == [["NNP"]]
+    (one,) = inputs(saved("Oslo NNP\n"), "conll", extra_columns=(2,))
+    assert one.content.sentences[0].columns == [["NNP"]]
     with pytest.raises(NerkitError, match="no column 2"):
-        list(column_batches(saved("Oslo\n"), ReadOptions(extra_columns=(2,))))
+        list(inputs(saved("Oslo\n"), "conll", extra_columns=(2,)))
 
 
 def test_a_sentence_is_given_as_soon_as_it_ends(monkeypatch):
     waiting = arriving(monkeypatch, ["a O", "", "b O", "", "c O"], 1)
-    batches = column_batches("-")
-    assert (next(batches).documents[0].sentences[0].tokens, len(waiting)) == (["a"], 3)
-    assert (next(batches).documents[0].sentences[0].tokens, len(waiting)) == (["b"], 1)
+    found = inputs("-", "conll")
+    assert (next(found).content.sentences[0].tokens, len(waiting)) == (["a"], 3)
+    assert (next(found).content.sentences[0].tokens, len(waiting)) == (["b"], 1)
 
 
 @pytest.mark.parametrize("size", [1, 7, 1000])
 def test_long_documents_and_sentences_are_cut_wherever_the_reads_end(monkeypatch, size):
-    monkeypatch.setattr(streams, "LONGEST", 10)
+    monkeypatch.setattr(reading, "LONGEST", 10)
+    monkeypatch.setattr(blocks, "LONGEST", 10)
     short = ["a O"] * 3 + [""]
     arriving(
         monkeypatch, ["-DOCSTART-", *short * 6, "-DOCSTART-", "", *short, "-DOCSTART-", *["b O"] * 25], size
     )
-    documents = [document for batch in column_batches("-") for document in batch.documents]
+    documents = [one.content for one in inputs("-", "conll")]
     lengths = [[len(sentence.tokens) for sentence in document.sentences] for document in documents]
     assert lengths == [[3, 3, 3, 3], [3, 3], [3], [9, 10], [6]]
 
 
 def test_records_keep_their_other_keys(saved):
     path = saved('{"id": 7, "text": "In Oslo", "entities": [1]}\n\n{"tokens": ["New York", "Oslo"]}\n')
-    first, second = [item for batch in record_batches(path) for item in batch]
-    (document,) = Tokenizer().split([first.text])
+    first, second = inputs(path, "jsonl")
+    (document,) = Tokenizer().split([first.content])
     entity = {"start": 3, "end": 7, "label": "LOC", "text": "Oslo", "score": 0.9877}
     assert json.loads(jsonl_line(predict(document), first.fields)) == {
         "id": 7,
         "text": "In Oslo",
         "entities": [entity],
     }
-    assert json.loads(jsonl_line(predict(second.document), second.fields)) == {
+    assert json.loads(jsonl_line(predict(second.content), second.fields)) == {
         "tokens": ["New York", "Oslo"],
         "text": "New York Oslo",
         "entities": [{**entity, "start": 9, "end": 13}],
     }
 
 
-@pytest.mark.parametrize("line", ['{"text": 3}', "Oslo", '{"text": "a"} {"text": "b"}', "[" * 100_000])
+@pytest.mark.parametrize("line", ['{"text": 3}', "Oslo", '{"text": "a"} b', "[" * 100_000])
 def test_a_bad_record_is_refused_with_its_line(saved, line):
     with pytest.raises(NerkitError, match=r"data\.txt:3: "):
-        list(record_batches(saved(f'{{"text": ""}}\n\n{line}\n')))
+        list(inputs(saved(f'{{"text": ""}}\n\n{line}\n'), "jsonl"))
+
+
+@pytest.mark.parametrize("size", [1, 5, 1000])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_list_of_records_is_read_wherever_the_reads_end(monkeypatch, size, indent):
+    records = [{"text": f"王 {n}\n", "n": -1.5e30, "seen": [True, None]} for n in range(4)]
+    waiting = arriving(monkeypatch, json.dumps(records, indent=indent), size, end="")
+    found = inputs("-", "jsonl")
+    assert next(found).fields == records[0]
+    assert waiting or size == 1000
+    assert [one.fields for one in found] == records[1:]
 
 
 def test_a_record_is_one_line_of_valid_utf8_whatever_its_text():

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from nerkit.documents import Document, Sentence
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.options import Column
 
@@ -21,7 +22,7 @@ _OPENING = re.compile(
 )
 _LIST_OF_RECORDS = re.compile(r"\[(?=\s*[\[{\]])")
 _COMMENTS = re.compile(r"\A(\s*(# |//|```).*\n)+")
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_VALUE_START = re.compile(r"[^\s,\ufeff]")
 _decoder = json.JSONDecoder(strict=False)
 
 
@@ -54,6 +55,15 @@ class Record(NamedTuple):
                 return name
         return None
 
+    def content(self, key: Column | None = None) -> str | Document:
+        """What there is to tag: its text, or else its tokens as one sentence."""
+        if (text := self.text(key)) is not None:
+            return text
+        if not (name := self.token_key(key)):
+            raise self.lacks_text()
+        tokens = [token or " " for token in self.fields[name]]
+        return Document([Sentence(tokens)] if tokens else [])
+
     def lacks_text(self) -> NerkitError:
         keys = ", ".join(map(repr, list(self.fields)[:10])) or "none"
         return self.error(
@@ -69,43 +79,63 @@ def looks_like_json(head: str) -> bool:
 
 def parse_line(text: str, source: str, line: int) -> Record:
     """One line of JSONL."""
-    value, end = _decode(text, _skip(text, 0), source, line)
-    if _skip(text, end) < len(text):
-        raise NerkitError(
-            f"there is more after the record, at column {end + 1}; put one on each line", source, line
-        )
-    return _as_record(value, source, line)
+    record, *others = _Parser(source, line).records(text, is_last=True)
+    if others:
+        raise record.error("there is more after the record; put one on each line")
+    return record
 
 
-def parse_records(text: str, source: str) -> Iterator[Record]:
-    """The records of a whole file: JSONL, indented objects, or a list of them."""
-    position, counted, line, in_list = 0, 0, 1, False
-    while (position := _skip(text, position)) < len(text):
-        line, counted = line + text.count("\n", counted, position), position
-        if text[position] == "]" if in_list else _LIST_OF_RECORDS.match(text, position):
-            position, in_list = position + 1, not in_list
-        else:
-            value, position = _decode(text, position, source, line)
-            yield _as_record(value, source, line)
-    if in_list:
-        raise NerkitError("the list of records is never closed; is the file cut short?", source, line)
+def parse_records(chunks: Iterable[str], source: str) -> Iterator[Iterator[Record]]:
+    """The records that each chunk completes: of JSONL, of indented objects, or of a list of them."""
+    parser = _Parser(source)
+    held: list[str] = []
+    for chunk in chunks:
+        held.append(chunk)
+        # A long record is parsed again only as it doubles, or where a sender may be waiting for an answer.
+        if chunk.endswith("\n") or sum(map(len, held)) >= len(parser.unfinished):
+            yield parser.records("".join(held))
+            held = []
+    yield parser.records("".join(held), is_last=True)
 
 
-def _skip(text: str, position: int) -> int:
-    between = _BETWEEN.match(text, position)
-    return between.end() if between else position
+class _Parser:
+    def __init__(self, source: str, line: int = 1) -> None:
+        self.unfinished = ""
+        self._source, self._line, self._in_list = source, line, False
 
+    def records(self, text: str, is_last: bool = False) -> Iterator[Record]:
+        text, position, counted = self.unfinished + text, 0, 0
+        while found := _VALUE_START.search(text, position):
+            position = found.start()
+            self._line, counted = self._line + text.count("\n", counted, position), position
+            if text[position] == "]" if self._in_list else _LIST_OF_RECORDS.match(text, position):
+                position, self._in_list = position + 1, not self._in_list
+            elif decoded := self._decode(text, position, is_last):
+                value, position = decoded
+                yield _as_record(value, self._source, self._line)
+            else:
+                break
+        self.unfinished = text[position:] if found else ""
+        if is_last and self._in_list:
+            raise self._error("the list of records is never closed; is the file cut short?")
+        self._line += text.count("\n", counted, len(text) - len(self.unfinished))
 
-def _decode(text: str, position: int, source: str, line: int) -> tuple[Any, int]:
-    try:
-        return _decoder.raw_decode(text, position)
-    except json.JSONDecodeError as error:
-        below = text.count("\n", position, error.pos)
-        where = f"line {line + below}, column {error.colno}" if below else f"column {error.colno}"
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise NerkitError(f"this record is not valid JSON: {cause} at {where}", source, line) from None
-    except (RecursionError, ValueError):
-        raise NerkitError("this record nests too deeply, or has too long a number", source, line) from None
+    def _decode(self, text: str, position: int, is_last: bool) -> tuple[Any, int] | None:
+        """A value and its end, or None if the rest of it may be yet to come."""
+        try:
+            return _decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            if not is_last and (error.msg.startswith("Unterminated") or text.find("\n", error.pos) < 0):
+                return None
+            below = text.count("\n", position, error.pos)
+            where = f"line {self._line + below}, column {error.colno}" if below else f"column {error.colno}"
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise self._error(f"this record is not valid JSON: {cause} at {where}") from None
+        except (RecursionError, ValueError):
+            raise self._error("this record nests too deeply, or has too long a number") from None
+
+    def _error(self, message: str) -> NerkitError:
+        return NerkitError(message, self._source, self._line)
 
 
 def _as_record(value: object, source: str, line: int) -> Record:

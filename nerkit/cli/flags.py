@@ -1,71 +1,49 @@
 """The options that commands share, for reading labelled files."""
 
 from enum import StrEnum
-from typing import Annotated
+from functools import partial
+from typing import Annotated, cast
 
 import typer
 
+from nerkit.documents import Task
 from nerkit.formats.options import ReadOptions
 
-_PANEL = "Reading files"
+TaskName = StrEnum("TaskName", ["entities", "tokens"])
 
+_option = partial(typer.Option, rich_help_panel="Reading files")
+_column = partial(_option, metavar="COLUMN")
 
-class TaskName(StrEnum):
-    entities = "entities"
-    tokens = "tokens"
-
-
-Encoding = Annotated[
-    str,
-    typer.Option(
-        "--encoding", metavar="NAME", help="The encoding of the input files.", rich_help_panel=_PANEL
-    ),
-]
+Encoding = Annotated[str, _option("--encoding", metavar="NAME", help="The encoding of the input files.")]
 TokenColumn = Annotated[
     str | None,
-    typer.Option(
+    _column(
         "--token-column",
-        metavar="COLUMN",
         help="The tokens' column: a number from 1, a header's name or a JSON key.",
         show_default="found from the file",
-        rich_help_panel=_PANEL,
     ),
 ]
 TagColumns = Annotated[
     list[str] | None,
-    typer.Option(
+    _column(
         "--tag-column",
-        metavar="COLUMN",
         help="The tags' column, such as 3 or xpos. Repeat it for nested layers, outermost first.",
         show_default="the last with tags",
-        rich_help_panel=_PANEL,
     ),
 ]
 ExtraColumns = Annotated[
     list[str] | None,
-    typer.Option(
-        "--extra-column",
-        metavar="COLUMN",
-        help="A column of further inputs, such as parts of speech. It may be repeated.",
-        rich_help_panel=_PANEL,
-    ),
+    _column("--extra-column", help="Further inputs, such as parts of speech. It may be repeated."),
 ]
 TagNames = Annotated[
     str | None,
-    typer.Option(
-        "--tag-names",
-        metavar="TAG,...",
-        help="What tags that are numbers stand for, from 0, as in O,B-PER,I-PER.",
-        rich_help_panel=_PANEL,
-    ),
+    _option(metavar="TAG,...", help="What tags that are numbers stand for, from 0, as in O,B-PER,I-PER."),
 ]
 TaskOption = Annotated[
     TaskName | None,
-    typer.Option(
-        "--task",
+    _option(
         help="Whether tags mark entities, or label single tokens as parts of speech do.",
         show_default="found from the tags",
-        rich_help_panel=_PANEL,
     ),
 ]
 
@@ -84,7 +62,7 @@ def read_options(
         listed(*tag_columns or ()),
         listed(*extra_columns or ()),
         listed(tag_names or ""),
-        task.value if task else None,
+        cast("Task | None", task and task.value),
     )
 
 

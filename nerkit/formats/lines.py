@@ -5,8 +5,9 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -15,6 +16,7 @@ from nerkit.errors import NerkitError
 BOM = "\ufeff"
 _OFFICE_SUFFIXES = {".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf"}
 _READ_SIZE = 120_000  # about one batch for the tagger
+_HEAD_LINES, _HEAD_CHARACTERS = 3000, 1_000_000  # the most that a file's form is judged by
 
 
 def source_name(path: str | Path) -> str:
@@ -22,7 +24,36 @@ def source_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == "-" else str(path)
 
 
-def text_chunks(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
+class TextFile:
+    """A file that is read once, though its top can be looked at first."""
+
+    def __init__(self, path: str | Path, encoding: str = "utf-8") -> None:
+        self.source = source_name(path)
+        self._unread = _decoded(path, encoding)
+        self._top = ""
+
+    def head(self, is_enough: Callable[[str], object] = lambda text: False) -> list[str]:
+        """The first rows. Reading stops once the text `is_enough`, since a pipe may wait for an answer."""
+        while not is_enough(self._top) and self._top.count("\n") < _HEAD_LINES:
+            if len(self._top) >= _HEAD_CHARACTERS or not (chunk := next(self._unread, "")):
+                break
+            self._top += chunk
+        rows = chain.from_iterable(map(_as_rows, _lines([self._top])))
+        return [row[:10_000] for row in rows][:_HEAD_LINES]
+
+    def chunks(self) -> Iterator[str]:
+        return chain([self._top], self._unread)
+
+    def lines(self) -> Iterator[list[str]]:
+        """The lines without their ends, in batches of whatever has arrived. No batch is empty."""
+        return _lines(self.chunks())
+
+    def rows(self) -> Iterator[list[str]]:
+        """The lines of a data file, where a lone CR ends one too, and joined files leave BOMs inside."""
+        return map(_as_rows, self.lines())
+
+
+def _decoded(path: str | Path, encoding: str) -> Iterator[str]:
     """A file's text, unchanged but for a leading BOM, in pieces of whatever has arrived."""
     name = source_name(path)
     try:
@@ -51,10 +82,9 @@ def text_chunks(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
         raise NerkitError(f"cannot read this file: {str(error.strerror).lower()}", name) from None
 
 
-def line_batches(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """A file's lines without their ends, in batches of whatever has arrived. No batch is empty."""
+def _lines(chunks: Iterable[str]) -> Iterator[list[str]]:
     unfinished: list[str] = []
-    for chunk in text_chunks(path, encoding):
+    for chunk in chunks:
         *lines, rest = chunk.split("\n")
         if lines:
             lines[0] = "".join([*unfinished, lines[0]])
@@ -68,17 +98,13 @@ def line_batches(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str
         yield [last.rstrip("\r")]
 
 
-def row_batches(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """`line_batches` for data files, where a lone CR ends a line too and joined files leave BOMs inside."""
-    for lines in line_batches(path, encoding):
-        text = "\n".join(lines)
-        if "\r" in text or BOM in text:
-            # A BOM that is a whole token, as in scraped text, is kept.
-            lines = [
-                line[1:] if line[:1] == BOM and line[1:2] not in ("\t", " ") else line
-                for line in text.replace("\r", "\n").split("\n")
-            ]
-        yield lines
+def _as_rows(lines: list[str]) -> list[str]:
+    text = "\n".join(lines)
+    if "\r" not in text and BOM not in text:
+        return lines
+    # A BOM that is a whole token, as in scraped text, is kept.
+    rows = text.replace("\r", "\n").split("\n")
+    return [row[1:] if row[:1] == BOM and row[1:2] not in ("\t", " ") else row for row in rows]
 
 
 def _opened(path: str | Path) -> AbstractContextManager[io.BufferedIOBase]:

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from nerkit.errors import NerkitError
-from nerkit.formats.sources import line_batches
+from nerkit.formats.lines import TextFile
 
 
 def lines(path, encoding="utf-8"):
-    return list(chain.from_iterable(line_batches(path, encoding)))
+    return list(chain.from_iterable(TextFile(path, encoding).lines()))
 
 
 def test_only_a_line_feed_ends_a_line(saved):
@@ -30,7 +30,7 @@ def test_a_pipe_gives_each_line_as_it_comes(monkeypatch):
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as source, os.fdopen(writing, "wb", buffering=0) as sink:
         monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=source))
-        batches = line_batches("-")
+        batches = TextFile("-").lines()
         sink.write(b"one\ntw")
         assert next(batches) == ["one"]
         sink.write(b"o\n")

@@ -1,16 +1,14 @@
 """Raw text as documents: each line, each paragraph or the whole file, in batches as they arrive."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from nerkit.formats.sources import line_batches, text_chunks
+from nerkit.formats.lines import TextFile
 
 
-def text_batches(path: str | Path, unit: str, encoding: str) -> Iterator[list[str]]:
+def text_batches(file: TextFile, unit: str) -> Iterator[list[str]]:
     if unit == "file":
-        return iter([["".join(text_chunks(path, encoding))]])
-    batches = line_batches(path, encoding)
-    return batches if unit == "line" else _paragraphs(batches)
+        return iter([["".join(file.chunks())]])
+    return file.lines() if unit == "line" else _paragraphs(file.lines())
 
 
 def _paragraphs(batches: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -23,7 +21,6 @@ def _paragraphs(batches: Iterator[list[str]]) -> Iterator[list[str]]:
             elif lines:
                 paragraphs.append("\n".join(lines))
                 lines = []
-        if paragraphs:
-            yield paragraphs
+        yield paragraphs
     if lines:
         yield ["\n".join(lines)]
