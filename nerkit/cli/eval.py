@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -19,7 +20,7 @@ nerkit eval test.conll --pred new.conll --against old.conll
 nerkit eval gold-and-predicted.conll --labels PER,ORG,LOC --json
 """
 
-_OUTPUT = "Output"
+_output = partial(typer.Option, rich_help_panel="Output")
 
 
 def command(
@@ -45,22 +46,11 @@ def command(
     ] = False,
     details: Annotated[
         bool,
-        typer.Option(
-            "--details",
-            help="Add the confusion matrix, frequent mistakes and likely labelling errors.",
-            rich_help_panel=_OUTPUT,
-        ),
+        _output("--details", help="Add the confusion matrix, frequent mistakes and likely labelling errors."),
     ] = False,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print everything as JSON.", rich_help_panel=_OUTPUT)
-    ] = False,
-    conlleval: Annotated[
-        bool, typer.Option("--conlleval", help="Print in conlleval's layout.", rich_help_panel=_OUTPUT)
-    ] = False,
-    report: Annotated[
-        str | None,
-        typer.Option(metavar="FILE.html", help="Also write a page to explore.", rich_help_panel=_OUTPUT),
-    ] = None,
+    as_json: Annotated[bool, _output("--json", help="Print everything as JSON.")] = False,
+    conlleval: Annotated[bool, _output("--conlleval", help="Print in conlleval's layout.")] = False,
+    report: Annotated[str | None, _output(metavar="FILE.html", help="Also write a page to explore.")] = None,
     encoding: flags.Encoding = "utf-8",
     token_column: flags.TokenColumn = None,
     tag_columns: flags.TagColumns = None,

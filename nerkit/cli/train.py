@@ -1,5 +1,6 @@
 """`nerkit train`"""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,7 +15,8 @@ nerkit train train.conll -o my-model --vectors glove.txt --vectors hf:google-ber
 nerkit train drugs.conll -o with-drugs --from en --keep-labels
 """
 
-_START, _RECIPE = "Starting point", "Recipe"
+_start = partial(typer.Option, rich_help_panel="Starting point")
+_recipe = partial(typer.Option, rich_help_panel="Recipe")
 
 
 def command(
@@ -32,55 +34,33 @@ def command(
     device: Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where to train.")] = "auto",
     start: Annotated[
         str | None,
-        typer.Option(
+        _start(
             "--from",
             metavar="MODEL|scratch",
             help="The model to continue from.",
             show_default="a bundled one that knows the words",
-            rich_help_panel=_START,
         ),
     ] = None,
     keep_labels: Annotated[
-        bool,
-        typer.Option(
-            "--keep-labels",
-            help="Keep that model's labels, which the data leaves out.",
-            rich_help_panel=_START,
-        ),
+        bool, _start("--keep-labels", help="Keep that model's labels, which the data leaves out.")
     ] = False,
     vectors: Annotated[
         list[str] | None,
-        typer.Option(
+        _start(
             metavar="FILE|hf:NAME",
             help="GloVe, word2vec or fastText vectors, or a model's subword table. It may be repeated.",
-            rich_help_panel=_START,
         ),
     ] = None,
     lexicon: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FILE", help="A list of words, for text read by character.", rich_help_panel=_START
-        ),
+        list[str] | None, _start(metavar="FILE", help="A list of words, for text read by character.")
     ] = None,
-    preset: Annotated[
-        str | None,
-        typer.Option(metavar="paper", help="The recipe of Ma & Hovy (2016).", rich_help_panel=_RECIPE),
-    ] = None,
-    config: Annotated[
-        str | None,
-        typer.Option(metavar="FILE.toml", help="Settings, as `name = value`.", rich_help_panel=_RECIPE),
-    ] = None,
+    preset: Annotated[str | None, _recipe(metavar="paper", help="The recipe of Ma & Hovy (2016).")] = None,
+    config: Annotated[str | None, _recipe(metavar="FILE.toml", help="Settings, as `name = value`.")] = None,
     epochs: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="Passes over the data.", show_default="by its size", rich_help_panel=_RECIPE
-        ),
+        int | None, _recipe(metavar="N", help="Passes over the data.", show_default="by its size")
     ] = None,
     seed: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="The same seed gives the same model.", show_default="1", rich_help_panel=_RECIPE
-        ),
+        int | None, _recipe(metavar="N", help="The same seed gives the same model.", show_default="1")
     ] = None,
     encoding: flags.Encoding = "utf-8",
     token_column: flags.TokenColumn = None,

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from nerkit.documents import Task
 from nerkit.errors import Problem
-from nerkit.evaluation import breakdowns, calibration, resampling
+from nerkit.evaluation import breakdowns, reliability, resampling
 from nerkit.evaluation.comparison import Compared, Mistake
 from nerkit.evaluation.mistakes import MISTAKES, Match
 from nerkit.evaluation.scores import Counts
@@ -114,12 +114,12 @@ class Evaluation:
         return breakdowns.by_depth(self.sentences) if self.task == "entities" else {}
 
     @cached_property
-    def bins(self) -> list[calibration.Bin]:
-        return calibration.bins(self.matches)
+    def bins(self) -> list[reliability.Bin]:
+        return reliability.bins(self.matches)
 
     @property
     def calibration_error(self) -> float | None:
-        return calibration.expected_error(self.bins) if self.bins else None
+        return reliability.expected_error(self.bins) if self.bins else None
 
     @cached_property
     def mistakes(self) -> list[Mistake]:

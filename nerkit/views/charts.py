@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from nerkit.evaluation.calibration import Bin
+from nerkit.evaluation.reliability import Bin
 from nerkit.views.page import render
 from nerkit.views.summary import counted, percent
 

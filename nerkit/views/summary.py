@@ -128,12 +128,12 @@ def confusion_table(evaluation: Evaluation, labels: Sequence[str]) -> Table:
     return Table(("gold ↓ predicted →", *names), rows)
 
 
-def confusion_note(evaluation: Evaluation, labels: Sequence[str]) -> str:
+def confusion_caption(evaluation: Evaluation, labels: Sequence[str]) -> str:
     shown = sum(label in evaluation.labels for label in labels)
-    notes = ["The diagonal includes wrong boundaries."] if evaluation.errors["boundary"] else []
+    remarks = ["The diagonal includes wrong boundaries."] if evaluation.errors["boundary"] else []
     if shown < len(evaluation.labels):
-        notes.append(f"These are the {shown} labels most often confused.")
-    return " ".join(notes)
+        remarks.append(f"These are the {shown} labels most often confused.")
+    return " ".join(remarks)
 
 
 def _rows(groups: Mapping[str, Counts | Averages]) -> list[Sequence[str]]:

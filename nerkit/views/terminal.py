@@ -48,8 +48,8 @@ def _overview(evaluation: Evaluation, details: bool) -> Iterator[Block]:
 def _details(evaluation: Evaluation) -> Iterator[Block]:
     labels = summary.confused_labels(evaluation, _MATRIX_LABELS)
     matrix = [line("Confusion", "bold"), *aligned(summary.confusion_table(evaluation, labels))]
-    if note := summary.confusion_note(evaluation, labels):
-        matrix.append(line(note, "dim"))
+    if caption := summary.confusion_caption(evaluation, labels):
+        matrix.append(line(caption, "dim"))
     yield matrix
     frequent = [(f"{len(group):,}×", group[0]) for group in evaluation.frequent_mistakes]
     yield _places("Most frequent mistakes, gold → predicted", frequent)

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 import xxhash
+from safetensors.numpy import load_file
 
 from nerkit import __version__
 from nerkit.arrays import Array
@@ -35,6 +36,7 @@ from nerkit.text.tokenizer import Tokenizer
 FORMAT = 2
 MANIFEST = "model.json"
 _PARTS = {"features": "safetensors", "weights": "safetensors", "words": "onnx", "sentences": "onnx"}
+_RENAMED = {f"memory.notes.{kind}": f"memory.write.{kind}" for kind in ("weight", "bias")}  # since format 1
 _PART_FILE = re.compile(rf"({'|'.join(_PARTS)})-[0-9a-f]{{8,16}}\.(safetensors|onnx)(\.tmp)?")
 
 
@@ -77,11 +79,11 @@ def load(folder: Path) -> Model:
         model = Model(
             settings,
             tokenizer,
-            _featurizer(safetensors.numpy.load_file(paths.pop("features")), settings, tokenizer),
+            _featurizer(load_file(paths.pop("features")), settings, tokenizer),
             TagSet([str(label) for label in manifest["labels"]], manifest["prefixes"]),
             int(manifest["layers"]),
             tuple(manifest["extra_columns"]),
-            safetensors.numpy.load_file(paths.pop("weights")),
+            {_RENAMED.get(name, name): array for name, array in load_file(paths.pop("weights")).items()},
             {name: path.read_bytes() for name, path in paths.items()},
             float(manifest["temperature"]),
             tuple({name: float(value) for name, value in epoch.items()} for epoch in manifest["history"]),

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from nerkit.crf.decoder import CRF, Emissions
 from nerkit.documents import Document
 from nerkit.models.devices import choose_device, fast_precision
-from nerkit.models.transformer.pretrained import load_classifier
+from nerkit.models.transformer.hub import load_classifier
 from nerkit.models.transformer.tags import TagMap
 from nerkit.models.transformer.windows import Splitter, Window, like_lengths
 from nerkit.text.batch import Batch

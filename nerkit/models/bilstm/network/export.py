@@ -57,7 +57,7 @@ def _graphs(network: Network) -> dict[str, GraphProto]:
     token |= {"embeddings": network.table(feed.context_rows).flatten(1), "vectors": feed.context_vectors}
     inputs, heads = {"words": word, "context": token}, {"emissions": network.output.folded()}
     if network.memory:
-        heads["notes"] = network.memory.notes.weight, network.memory.notes.bias
+        heads["written"] = network.memory.write.weight, network.memory.write.bias
         inputs["memory"] = {
             name: torch.zeros(len(feed.words), len(bias)) for name, (_, bias) in heads.items()
         }

@@ -18,7 +18,7 @@ from nerkit.models.bilstm.network.layers import (
 from nerkit.models.bilstm.network.loss import CRFLoss
 from nerkit.text.batch import Batch
 
-_NOTE, _TOPIC = 32, 8  # the widths of what the memory holds
+_SLOT, _TOPIC = 32, 8  # the widths of what the memory holds
 _MASKS = 64  # of dropout in a batch; further sentences use them again
 
 
@@ -55,7 +55,7 @@ class Network(nn.Module):
     def emissions(self, states: Tensor, feed: Feed) -> Tensor:
         if self.memory is None:
             return self.output(states).float()
-        return self.memory(self.output(states), self.memory.notes(states), **feed.memory)
+        return self.memory(self.output(states), self.memory.write(states), **feed.memory)
 
     def side_loss(self, states: Tensor, feed: Feed) -> Tensor | float:
         """How badly the states on both sides of a word predict its vector. This teaches them context."""
@@ -145,21 +145,21 @@ class Memory(nn.Module):
 
     def __init__(self, width: int, emissions: int) -> None:
         super().__init__()
-        self.notes = TokenLinear(width, 2 * _NOTE + _TOPIC)
-        self.topic = TokenLinear(_TOPIC, _NOTE, bias=False)
-        self.correct = TokenLinear(_NOTE, emissions)
+        self.write = TokenLinear(width, 2 * _SLOT + _TOPIC)
+        self.topic = TokenLinear(_TOPIC, _SLOT, bias=False)
+        self.correct = TokenLinear(_SLOT, emissions)
 
     def forward(
         self,
         emissions: Tensor,
-        notes: Tensor,
+        written: Tensor,
         groups: Tensor,
         others: Tensor,
         passages: Tensor,
         sizes: Tensor,
     ) -> Tensor:
-        """Each token writes notes for itself, for the `others` of its group, and for its whole passage."""
-        own, shared, topic = notes.float().split([_NOTE, _NOTE, _TOPIC], dim=1)
+        """Each token writes a vector for itself, for the `others` of its group, and for its whole passage."""
+        own, shared, topic = written.float().split([_SLOT, _SLOT, _TOPIC], dim=1)
         recalled = (group_sums(shared, groups) - shared) / others.clamp(min=1)
         topic = group_sums(topic, passages) / (sizes + 10)  # a few words say little about a topic
         return emissions.float() + self.correct((own + recalled + self.topic(topic)).relu())
