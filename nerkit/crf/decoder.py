@@ -9,6 +9,7 @@ import numpy as np
 
 from nerkit.arrays import Array, starts_of
 from nerkit.crf.lattice import Lattice
+from nerkit.crf.stretches import in_stretches
 from nerkit.crf.tagset import ANY, Spans, TagSet
 from nerkit.documents import Span, outside_in
 
@@ -66,9 +67,10 @@ def _layers(
         layer = all_scores[:, depth * len(tagset) : (depth + 1) * len(tagset)] + added
         for mask in masks:
             layer[~mask] = -np.inf
-        lattice = Lattice(layer / crf.temperature, transitions / crf.temperature, positions)
+        stretches = in_stretches(layer, positions, tagset)
+        lattice = Lattice(layer / crf.temperature, transitions / crf.temperature, stretches)
         path = lattice.best_path()
-        starts, ends, labels = spans = tagset.decode(path, positions)
+        starts, ends, labels = spans = tagset.decode(path, stretches)
         chances = lattice.probabilities(path, starts, ends) * around[starts] if scores and len(ends) else None
         yield Spans(edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends), labels), chances
         if not len(starts) or crf.nesting is None or depth == len(crf.nesting):

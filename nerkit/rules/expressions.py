@@ -7,7 +7,15 @@ from nerkit.errors import NerkitError
 from nerkit.rules.search_text import FOLDED, Matches, SearchText
 
 SECONDS_PER_SENTENCE = 5
-_NOT_IN_WORD = "(?!(?<=[A-Za-z0-9])[A-Za-z0-9])"
+_LETTER, _DIGIT, _EITHER = "[A-Za-z]", "[0-9]", "[A-Za-z0-9]"
+# Letters and digits part where they meet, but for a short code such as `5mg` or `B12`.
+_INSIDE = [
+    f"(?<={_LETTER}){_LETTER}",
+    f"(?<={_DIGIT}){_DIGIT}",
+    f"(?<=(?<!{_EITHER}){_DIGIT}{{1,3}}){_LETTER}{{1,2}}(?!{_EITHER})",
+    f"(?<=(?<!{_EITHER}){_LETTER}{{1,2}}){_DIGIT}{{1,3}}(?!{_EITHER})",
+]
+_NOT_IN_WORD = f"(?!(?<={_EITHER})(?:{'|'.join(_INSIDE)}))"
 
 
 class Expression:

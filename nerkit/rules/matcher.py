@@ -54,16 +54,23 @@ class Rules:
             rules.ids += [None] * len(NUMBER_LABELS)
         return rules
 
-    def match(self, documents: Sequence[Document]) -> list[list[Span]]:
-        """Each sentence's spans, in order. Of matches that overlap the longest wins, then the leftmost."""
+    def match(self, documents: Sequence[Document], may_cut: bool = False) -> list[list[Span]]:
+        """Each sentence's spans, in order. Of matches that overlap the longest wins, then the leftmost.
+
+        If a regular expression ends inside a token, that is cut in place if `may_cut`, or else taken whole.
+        """
         searched = SearchText(documents)
         first_tokens = searched.first_tokens
         spans: list[list[Span]] = [[] for _ in range(len(first_tokens) - 1)]
-        starts, ends, rules = np.concatenate([Matches.of([]), *self._find(searched)], axis=1)
-        if not len(starts):
+        listed = Matches.joined(self._listed(searched))
+        expressed = Matches.joined(expression.find(searched) for expression in self.expressions)
+        if not (len(listed.rules) or len(expressed.rules)):
             return spans
-        starting, ending = searched.token_edges()
-        firsts, stops = starting[starts], ending[ends]
+        expressed = searched.whole_words(expressed)
+        if may_cut and searched.cut_tokens(expressed):
+            return self.match(documents)
+        starts, ends, rules = Matches.joined([listed, expressed])
+        firsts, stops = np.hstack([searched.tokens_of(listed), searched.tokens_around(expressed)])
         sentences = first_tokens.searchsorted(firsts, side="right") - 1
         # A match must start and end on the edges of tokens, in one sentence.
         (fitting,) = np.nonzero((firsts >= 0) & (stops > firsts) & (stops <= first_tokens[sentences + 1]))
@@ -76,11 +83,10 @@ class Rules:
             spans[sentence].append(Span(first, stop, self.labels[rule], None, self.ids[rule]))
         return spans
 
-    def _find(self, searched: SearchText) -> Iterator[Matches]:
+    def _listed(self, searched: SearchText) -> Iterator[Matches]:
+        """The matches of phrases and of the built-in rules."""
         for phrases in self.phrases:
             yield from phrases.find(searched.text)
-        for expression in self.expressions:
-            yield expression.find(searched)
         if self.first_number_rule is not None:
             yield Matches.of(find_numbers(searched.written, self.first_number_rule))
 

@@ -1,11 +1,11 @@
 """Any number of phrases in a trie: a sorted array per depth, walked for a whole batch at once."""
 
+import re
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
-from itertools import count, repeat
+from itertools import count, product, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,14 @@ from nerkit.text.shapes import atom_starts, cut, shape
 
 _UNKNOWN = 0  # the number of an atom that is in no phrase
 _PHRASES_AT_ONCE = 4096
+_LONGEST_ATOM = 1000  # normalising a run of marks takes time as the square of its length
+# Where spaCy and treebanks cut a word in two: `5 mg`, `ca n't`, `do nt`, `can not`, `gon na`, `got ta`.
+_SPLIT_OFF = re.compile(
+    r" (?:(?<=\d )(?=[^\W\d])|(?=n['’]?t\b)|(?<=\bcan )(?=not\b)"
+    r"|(?<=\b[gw][oa]n )(?=na\b)|(?<=\bgot )(?=ta\b))",
+    re.IGNORECASE,
+)
+_MOST_SPLITS = 4
 
 
 class _Level(NamedTuple):
@@ -64,9 +72,10 @@ class PhraseCollector:
         self.waiting: list[str] = []
 
     def add(self, phrase: str, rule: int) -> None:
-        self.rules.append(rule)
-        self.waiting.append(phrase)
-        if len(self.waiting) == _PHRASES_AT_ONCE:
+        for spelling in _spellings(phrase) if _SPLIT_OFF.search(phrase) else [phrase]:
+            self.rules.append(rule)
+            self.waiting.append(spelling)
+        if len(self.waiting) >= _PHRASES_AT_ONCE:
             self._number_waiting()
 
     def finish(self) -> Phrases:
@@ -92,13 +101,21 @@ class PhraseCollector:
         self.waiting.clear()
 
 
+def _spellings(phrase: str) -> Iterator[str]:
+    """A phrase with and without each space that only a tokeniser may have put there."""
+    first, *others = _SPLIT_OFF.split(phrase, _MOST_SPLITS)
+    return map("".join, product([first], *([f" {part}", part] for part in others)))
+
+
 def _atoms(text: str) -> tuple[list[str], Indices]:
     is_start, visible = atom_starts(shape(text))
     return cut(text, is_start, visible), is_start.nonzero()[0]
 
 
 def _normal(pieces: list[str], ignore_case: bool) -> Iterator[str]:
-    normal = map(partial(unicodedata.normalize, "NFKC"), pieces)
+    normal = (
+        unicodedata.normalize("NFKC", piece) if len(piece) <= _LONGEST_ATOM else piece for piece in pieces
+    )
     return map(str.casefold, normal) if ignore_case else normal
 
 

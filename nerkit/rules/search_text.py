@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nerkit.documents import Document, Sentence
-from nerkit.text.shapes import STOP, UNSPACED, shape
+from nerkit.documents import Document, Sentence, sentences_of
+from nerkit.text.escapes import blanked
+from nerkit.text.shapes import STOP, UNSPACED, Flags, shape
 from nerkit.text.tokenizer import Tokenizer
 
 Indices = NDArray[np.int64]
@@ -19,6 +21,10 @@ FOLDED |= dict(zip("￠￡￥￦’‐‑", "¢£¥₩'--", strict=True))
 _FOLDABLE = re.compile(f"[{''.join(FOLDED)}]")
 _LAST_DOT = re.compile(r"\.(?<=[A-Za-z]\.)")
 _NEEDLESS_SPACE = re.compile(f" (?:(?<=[{UNSPACED}{STOP}] )|(?=[{UNSPACED}{STOP}]))")
+_IN_WORD_OR_NUMBER = re.compile(
+    "[¨°÷]|(?<=÷)|(?<=[A-Za-zÀàª¨])'?[A-Za-zÀàª]|(?<=[A-Za-zÀàª¨]')[A-Za-zÀàª]"
+    "|(?<=[0-9])[.,]?[0-9]|(?<=[0-9][.,])[0-9]"
+)
 # The finest words that any tokeniser makes. A character model's tokens are finer, and no match may cut these.
 _WORDS = Tokenizer(keep_handles=False)
 
@@ -34,6 +40,10 @@ class Matches(NamedTuple):
     def of(cls, rows: Iterable[tuple[int, int, int]]) -> "Matches":
         return cls(*np.array(list(rows), np.int64).reshape(-1, 3).T)
 
+    @classmethod
+    def joined(cls, many: Iterable["Matches"]) -> "Matches":
+        return cls(*np.concatenate([cls.of([]), *many], axis=1))
+
 
 def fold(text: str) -> str:
     """Full-width forms, apostrophes and hyphens as their plain equals. The length stays the same."""
@@ -44,7 +54,7 @@ class SearchText:
     """A line for each sentence, with single spaces. Tokens are numbered through the whole batch."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        sentences = [sentence for document in documents for sentence in document.sentences]
+        self._sentences = sentences = list(sentences_of(documents))
         lines = [_line(sentence, document.text) for document in documents for sentence in document.sentences]
         self.written = "\n".join(["", *lines, ""])
         self.text = fold(self.written)
@@ -59,20 +69,73 @@ class SearchText:
                 yield start, line, self.written[start : start + len(line)]
             start += len(line) + 1
 
-    def token_edges(self) -> tuple[Indices, Indices]:
-        """For each place in the text, the token that starts there and the one after that which ends there.
+    def tokens_of(self, matches: Matches) -> tuple[Indices, Indices]:
+        """Each match's first token and the one after its last; -1 unless it lies on their edges."""
+        starting, ending = self._token_edges
+        return starting[matches.starts], ending[matches.ends]
 
-        Both are -1 where there is none, and inside a word or a number.
-        """
-        is_word_start, visible = _WORDS.word_starts(shape(self.written))
-        places = visible.nonzero()[0]
+    def whole_words(self, matches: Matches) -> Matches:
+        """The matches less their outer spaces, but for those that cut a word or a number."""
+        places = self._visible.nonzero()[0]
+        firsts, stops = places.searchsorted(matches.starts), places.searchsorted(matches.ends)
+        kept = firsts < stops
+        trimmed = Matches(places[firsts[kept]], places[stops[kept] - 1] + 1, matches.rules[kept])
+        is_whole = np.ones(len(trimmed.rules), bool)
+        for edges, tokens in zip(trimmed[:2], self.tokens_of(trimmed), strict=True):
+            is_whole[tokens < 0] &= np.array(
+                [not _IN_WORD_OR_NUMBER.match(self._shapes, edge) for edge in edges[tokens < 0].tolist()],
+                bool,
+            )
+        return Matches(*np.array(trimmed)[:, is_whole])
+
+    def tokens_around(self, matches: Matches) -> tuple[Indices, Indices]:
+        """Like `tokens_of`, for `whole_words` that may start or end inside a token."""
+        shown, starts, _ = self._token_places
+        firsts, stops = starts.searchsorted(matches.starts, "right"), starts.searchsorted(matches.ends)
+        return shown[firsts - 1], shown[stops - 1] + 1
+
+    def cut_tokens(self, matches: Matches) -> bool:
+        """Cut the tokens of raw text that `whole_words` start or end in, and say whether there were any."""
+        firsts, stops = self.tokens_of(matches)
+        starts = self._token_places[1]
+        edges = np.setdiff1d(np.append(matches.starts[firsts < 0], matches.ends[stops < 0]), starts)
+        for edge in reversed(edges[self._visible[edges]].tolist()):
+            token = starts.searchsorted(edge) - 1
+            number = self.first_tokens.searchsorted(token, "right") - 1
+            _cut(self._sentences[number], token - self.first_tokens[number], edge - starts[token])
+        return bool(self._visible[edges].any())
+
+    @cached_property
+    def _shapes(self) -> str:
+        return shape(self.written)
+
+    @cached_property
+    def _words(self) -> tuple[Flags, Flags]:
+        return _WORDS.word_starts(self._shapes)
+
+    @property
+    def _visible(self) -> Flags:
+        return self._words[1]
+
+    @cached_property
+    def _token_places(self) -> tuple[Indices, Indices, Indices]:
+        """The tokens that are not white space, and where each starts and ends in the text."""
+        places = self._visible.nonzero()[0]
         sizes = np.fromiter(map(len, self._tokens), np.int64, len(self._tokens))
         if sizes.sum() != len(places):  # column files may have tokens that are, or hold, white space
             sizes = np.array([len("".join(token.split())) for token in self._tokens])
         shown, stops = sizes.nonzero()[0], sizes.cumsum()
+        return shown, places[(stops - sizes)[shown]], places[stops[shown] - 1] + 1
+
+    @cached_property
+    def _token_edges(self) -> tuple[Indices, Indices]:
+        """For each place in the text, the token that starts there and the one after that which ends there.
+
+        Both are -1 where there is none, and inside a word or a number.
+        """
+        (is_word_start, visible), (shown, starts, ends) = self._words, self._token_places
         starting, ending = np.full((2, len(self.text)), -1)
-        starting[places[(stops - sizes)[shown]]] = shown
-        ending[places[stops[shown] - 1] + 1] = shown + 1
+        starting[starts], ending[ends] = shown, shown + 1
         inside_word = visible & ~is_word_start
         starting[inside_word] = ending[inside_word] = -1
         for dot in _LAST_DOT.finditer(self.text):  # so that `Acme Inc` finds "Acme Inc."
@@ -81,11 +144,17 @@ class SearchText:
         return starting, ending
 
 
+def _cut(sentence: Sentence, token: int, size: int) -> None:
+    whole = sentence.tokens[token]
+    sentence.tokens[token : token + 1] = whole[:size], whole[size:]
+    cast(list[int], sentence.offsets).insert(token + 1, sentence.offsets[token] + size)
+
+
 def _line(sentence: Sentence, text: str | None) -> str:
     tokens, offsets = sentence.tokens, sentence.offsets
     unspaced = "".join(tokens)
     if text is not None and offsets:
-        words = text[offsets[0] : offsets[-1] + len(tokens[-1])].split()
+        words = blanked(text[offsets[0] : offsets[-1] + len(tokens[-1])]).split()
         if "".join(words) == unspaced:
             return " ".join(words)
     if len(unspaced) == len(tokens):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, count, groupby
+from numbers import Real
 from typing import TYPE_CHECKING, Any, cast
 
 from nerkit.documents import Document, Entity, Sentence, Task, sentences_of
+from nerkit.errors import NerkitError
 from nerkit.models.catalogue import suited_to
 from nerkit.models.names import bundled_source
 from nerkit.models.source import Source, find_spans
@@ -26,23 +28,25 @@ class Tagger:
     min_score: float = 0.0
     threads: int = 1
 
-    def __call__(self, text: str) -> list[Entity]:
+    def __call__(self, text: str | None) -> list[Entity]:
         """The entities of one document, with their scores."""
-        return next(self.tagged([text])).entities()
+        return next(self.tagged([_as_text(text)])).entities()
 
-    def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
-        """The entities of each text, in order. It reads ahead to work in batches, which is much faster."""
+    def stream(self, texts: Iterable[str | None]) -> Iterator[list[Entity]]:
+        """The entities of each text, in order. It reads ahead to work in batches, which is much faster.
+
+        A missing value, such as None or NaN, has no entities.
+        """
 
         def entities(batch: list[str]) -> list[list[Entity]]:
             return [document.entities() for document in self.tagged(batch)]
 
-        if isinstance(texts, str):
-            raise TypeError("stream takes many texts; for one, call the tagger")
-        return chain.from_iterable(in_order(entities, grouped(texts, len, PART_CHARACTERS), self.threads))
+        batches = grouped(_as_texts(texts), len, PART_CHARACTERS)
+        return chain.from_iterable(in_order(entities, batches, self.threads))
 
-    def analyse(self, texts: Sequence[str], scores: bool = True) -> list[Document]:
+    def analyse(self, texts: Iterable[str | None], scores: bool = True) -> list[Document]:
         """Each text split and tagged."""
-        return [replace(one, sentences=list(one.sentences)) for one in self.tagged(texts, scores)]
+        return [replace(one, sentences=list(one.sentences)) for one in self.tagged(_as_texts(texts), scores)]
 
     def predict(self, documents: Sequence[Document], scores: bool = True) -> list[Document]:
         """Documents with the same tokens, and predicted spans in place of any that they had."""
@@ -105,7 +109,7 @@ class Tagger:
         is_text = bool(contents) and isinstance(contents[0], str)
         documents = model.tokenizer.split(contents) if is_text else list(map(_unlabelled, contents))
         scores = scores or self.min_score > 0
-        given = self.rules.match(documents) if self.rules else []
+        given = self.rules.match(documents, may_cut=is_text) if self.rules else []
         if scores:
             given = [[span._replace(score=1.0) for span in spans] for spans in given]
         found = find_spans(model, documents, scores, given)
@@ -114,6 +118,24 @@ class Tagger:
         for sentence, spans in zip(sentences_of(documents), found, strict=True):
             sentence.spans = spans
         return documents
+
+
+def _as_texts(values: Iterable[object]) -> Iterator[str]:
+    if isinstance(values, str | bytes):
+        raise NerkitError("this takes many texts, and was given one; put it in a list, or call the tagger")
+    return map(_as_text, values, count())
+
+
+def _as_text(value: object, index: int | None = None) -> str:
+    if isinstance(value, str):
+        return value
+    kind = type(value).__name__
+    # The last two are pandas' missing values, which cannot be compared.
+    if value is None or (isinstance(value, Real) and value != value) or kind in ("NAType", "NaTType"):
+        return ""
+    item = "the text" if index is None else f"item {index}, counting from 0,"
+    advice = "decode it first" if isinstance(value, bytes | bytearray) else "give a string, or None"
+    raise NerkitError(f"{item} is of type {kind}; {advice}")
 
 
 def _kind(content: str | Document) -> tuple[bool, bool]:

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerkit.documents import Document, Sentence
-from nerkit.text import patterns
+from nerkit.text import layout, patterns
 from nerkit.text.conventions import Conventions
-from nerkit.text.shapes import Flags, atom_starts, cut, shape
+from nerkit.text.escapes import blanked, escaped_shape
+from nerkit.text.shapes import Flags, atom_starts, cut
 
 BLANK_LINE = "\n\n"
 
@@ -40,15 +41,16 @@ class Tokenizer:
         )
 
     def split(self, texts: Sequence[str]) -> list[Document]:
-        """A document for each text. Every character that is not white space is in exactly one token."""
-        joined = BLANK_LINE.join(["", *texts, ""])
-        shapes = shape(joined)
+        """A document for each text. Each character but white space, escaped or not, is in one token."""
+        joined = blanked(BLANK_LINE.join(["", *texts, ""]))
+        shapes = escaped_shape(joined)
         is_start, visible = self.word_starts(shapes)
         sentence_ends = [
             match.end()
             for match in patterns.SENTENCE_END.finditer(shapes)
             if is_start[mark := match.start()] or not visible[mark] or match.lastgroup == "sure"
         ]
+        sentence_ends += layout.breaks(joined, shapes)
         if self.unit == "character":
             tokens, starts = list("".join(joined.split())), visible.nonzero()[0]
         else:
@@ -66,6 +68,8 @@ class Tokenizer:
             elif match.lastindex:
                 start += 1
             is_start[start:end] = False
+        for place in patterns.footnote_marks(shapes):
+            is_start[place] = True
         return is_start, visible
 
 

@@ -24,7 +24,7 @@ def load(tmp_path):
 
 def entities(rules, text, unit="word"):
     documents = Tokenizer(unit).split([text])
-    for sentence, spans in zip(sentences_of(documents), rules.match(documents), strict=True):
+    for sentence, spans in zip(sentences_of(documents), rules.match(documents, may_cut=True), strict=True):
         sentence.spans = spans
     return documents[0].entities()
 
@@ -90,6 +90,32 @@ def test_matches_keep_to_words_and_ignore_width_and_spacing(load, rule, text, ex
 def test_documents_without_text_are_matched_by_their_tokens(load, rule, tokens, spans):
     matches = load(f"{rule}\tX").match([Document([]), Document([Sentence(tokens)])])
     assert matches == [[Span(*span, "X") for span in spans]]
+
+
+@pytest.mark.parametrize("unit", ["word", "character"])
+def test_a_regular_expression_may_end_inside_a_token(load, unit):
+    rules = load("regex:\\d[\\d ().-]{7,}\\d\tPHONE")
+    assert texts(rules, "Call 415-555-0132x12 or tel415-555-0199.", unit) == ["415-555-0132", "415-555-0199"]
+
+
+def test_given_tokens_are_never_cut_so_a_match_takes_the_whole_of_one(load):
+    rules = load("regex:\\d[\\d-]{7,}\\d\tPHONE")
+    assert rules.match([Document([Sentence(["Call", "415-555-0132x12"])])]) == [[Span(1, 2, "PHONE")]]
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        (["ca", "n't", "stop"], "Can't Stop"),
+        (["5", "mg"], "5mg"),
+        (["5", "mg"], "5 mg"),
+        (["zed", "'s"], "Zed's"),
+        (["can", "not"], "cannot"),
+    ],
+)
+def test_spacy_patterns_match_the_words_that_spacy_cuts_in_two(load, words, text):
+    rules = load(json.dumps({"label": "X", "pattern": [{"LOWER": word} for word in words]}))
+    assert texts(rules, f"so {text} now") == [text]
 
 
 def test_aliases_share_an_id_and_rules_survive_pickling(load):

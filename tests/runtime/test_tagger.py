@@ -1,13 +1,16 @@
 import pickle
 import random
+import re
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nerkit
+from nerkit.crf.stretches import STRETCH
 from nerkit.documents import Document, Sentence
 from nerkit.models.bilstm import engine
 from nerkit.runtime import parts
@@ -43,6 +46,58 @@ def test_offsets_count_the_code_points_of_the_text_as_given(text, expected):
     entities = nerkit.load()(text)
     assert places(entities) == expected
     assert [entity.text for entity in entities] == [text[start:end] for start, end in expected]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Attendees:\n[Jane Porter]\n[Tom Reed]\n[Mia Wong]\n",
+        "Best regards,\r\n[Tom Reed]\r\n[Norvex Ltd]\r\n",
+        "[Jane Porter]\t[Tom Reed]",
+        "参会人员：[张伟] [李娜] [王强]",
+        "Yesterday [Angela\nMerkel] visited [France].",
+        "She joined [Johnson &amp; Johnson] with [Sean O&#39;Brien].",
+        "[Jos&eacute; Garc&iacute;a] left &quot;[Microsoft]&quot;.",
+        "Ask [Jane&nbsp;Porter] about it.",
+        "Thanks,\\n[Tom Reed]",
+        "We use [Oracle]™ daily.",
+        "[Microsoft]® and [Google]℠ sued.",
+        "[Lena Fischer]1, [Raj Patel]2 and [Mia Wong]3 wrote it.",
+        "We chose plan B. [Laura Finch] objected.",
+    ],
+)
+def test_names_are_whole_and_take_in_nothing_around_them(marked):
+    found = nerkit.load()(re.sub(r"[][]", "", marked))
+    assert [entity.text for entity in found] == re.findall(r"\[([^]]+)]", marked)
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan")])
+def test_a_missing_value_has_no_entities(missing):
+    tagger = nerkit.load()
+    assert list(map(places, tagger.stream(["In Oslo", missing, "Oslo"]))) == [[(3, 7)], [], [(0, 4)]]
+    assert tagger(missing) == []
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [(["Oslo", b"Oslo"], "item 1.*bytes; decode"), ([3], "item 0.*int"), ("Oslo", "many texts")],
+)
+def test_what_is_not_text_is_refused_with_its_place(texts, cause):
+    with pytest.raises(nerkit.NerkitError, match=cause):
+        list(nerkit.load().stream(texts))
+
+
+def test_an_entity_without_end_is_cut_so_that_the_parts_of_a_text_stay_small():
+    (document,) = nerkit.load().analyse(["一二三" * 25_000], scores=False)
+    assert sum(len(sentence.tokens) for sentence in document.sentences) == 75_000
+    assert max(len(sentence.tokens) for sentence in document.sentences) <= parts.PART_CHARACTERS
+    assert max(len(entity.text) for entity in document.entities()) <= 4 * STRETCH
+
+
+def test_a_word_with_endless_marks_is_one_token():
+    word = "a" + "\u0301\u0323" * 100_000
+    (document,) = nerkit.load().analyse([f"{word} in Oslo"])
+    assert [token for one in document.sentences for token in one.tokens] == [word, "in", "Oslo"]
 
 
 def test_latin_words_in_chinese_keep_their_spaces_and_their_width(chinese):

@@ -84,6 +84,12 @@ def test_words_are_split_as_corpora_split_them(text, tokens):
     ("text", "sentences"),
     [
         ("one\ntwo\r\n \r\nthree", "one two | three"),
+        ("Guests\r\nAnna Berg\r\nTom Reed", "Guests | Anna Berg | Tom Reed"),
+        ("She joined the Bank of\nAmerica", "She joined the Bank of America"),
+        ("Anna Berg\tOslo    Norway", "Anna Berg | Oslo | Norway"),
+        ("张伟 李娜", "张 伟 | 李 娜"),
+        ("他 在 北京 工作 。", "他 在 北 京 工 作 。"),
+        ("Take vitamin C. Anna did", "Take vitamin C . | Anna did"),
         ('"Go!" he said. "Why?" She left.', '" Go ! " he said . | " Why ? " | She left .'),
         ("Dr. He met Acme Inc. Chairman Li.", "Dr. He met Acme Inc. Chairman Li ."),
         ("in the U.S. The end", "in the U.S. | The end"),

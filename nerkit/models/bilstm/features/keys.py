@@ -3,15 +3,19 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from unicodedata import normalize
 
 import numpy as np
 
 from nerkit.arrays import Array
+from nerkit.text.escapes import unescaped
 
 KEY_LENGTH = 24  # words that agree this far share a key
 FACTORS = np.array([pow(0x9E3779B97F4A7C15, power + 1, 2**64) for power in range(KEY_LENGTH)], np.uint64)
+_LONGEST_READ = 200  # normalising a run of marks takes time as the square of its length
+# These end a name, as a bracket does. Corpora hardly show them, and NFKC would make two of them letters.
+_SIGNS = dict.fromkeys("™℠®", ")")
 
 
 def code_points(words: Sequence[str]) -> Array:
@@ -28,11 +32,19 @@ def salted(keys: Array, kind: str) -> Array:
     return keys + np.uint64(zlib.crc32(kind.encode()) << 31)
 
 
+def _plain(word: str) -> str:
+    if "&" in word:
+        word = unescaped(word)
+    if word.isascii():
+        return word
+    return _SIGNS.get(word) or normalize("NFKC", word[:_LONGEST_READ])
+
+
 class Spellings:
-    """Words as look-ups see them: full-width, half-width and other compatible forms are one."""
+    """Words as look-ups see them: full-width, half-width, escaped and other compatible forms are one."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self.words = list(map(partial(normalize, "NFKC"), words))
+        self.words = list(map(_plain, words))
         self.codes = code_points(self.words)
         self.lower = code_points(list(map(str.lower, self.words)))
 
