@@ -19,7 +19,8 @@ def load(
     """A tagger for a model's folder, for a bundled model's name, or for "hf:NAME".
 
     With no model, each document goes to the bundled model for its script. `rules` are files in `encoding`,
-    or "numbers". Entities that score below `min_score` are left out. `threads` is for `Tagger.stream`.
+    "numbers" or "contacts". Entities that score below `min_score` are left out. `threads` is for
+    `Tagger.stream`.
     """
     if not 0 <= min_score <= 1:
         raise NerkitError(f"the least score is {min_score}; it must be from 0 to 1")

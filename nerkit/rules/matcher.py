@@ -9,13 +9,11 @@ import numpy as np
 
 from nerkit.documents import Document, Span
 from nerkit.formats.lines import source_name
+from nerkit.rules.builtin import BUILT_IN, Finder, rule_set
 from nerkit.rules.expressions import Expression
 from nerkit.rules.files import read_rules
-from nerkit.rules.numbers import NUMBER_LABELS, find_numbers
 from nerkit.rules.phrases import PhraseCollector, Phrases
 from nerkit.rules.search_text import Matches, SearchText
-
-NUMBERS = "numbers"
 
 
 @dataclass(slots=True)
@@ -26,18 +24,18 @@ class Rules:
     ids: list[str | None] = field(default_factory=list)
     phrases: list[Phrases] = field(default_factory=list)
     expressions: list[Expression] = field(default_factory=list)
-    first_number_rule: int | None = None
+    built_in: list[tuple[Finder, int]] = field(default_factory=list)  # each with its first rule
 
     @classmethod
     def load(cls, sources: Sequence[str | Path], encoding: str = "utf-8") -> "Rules":
-        """Read rule files. The string "numbers" stands for the built-in rules, which come last."""
+        """Read rule files. The strings "numbers" and "contacts" name built-in rules, which come last."""
         rules = cls()
         collectors = {
             "phrase": PhraseCollector(ignore_case=False),
             "caseless": PhraseCollector(ignore_case=True),
         }
         for source in sources:
-            if source == NUMBERS:
+            if source in BUILT_IN:
                 continue
             for line, (kind, pattern, label, identifier) in read_rules(source, encoding):
                 number = len(rules.labels)
@@ -48,10 +46,12 @@ class Rules:
                 rules.labels.append(sys.intern(label))
                 rules.ids.append(identifier or None)
         rules.phrases = [collector.finish() for collector in collectors.values() if collector.rules]
-        if NUMBERS in sources:
-            rules.first_number_rule = len(rules.labels)
-            rules.labels += NUMBER_LABELS
-            rules.ids += [None] * len(NUMBER_LABELS)
+        for name in BUILT_IN:
+            if name in sources:
+                labels, find = rule_set(name)
+                rules.built_in.append((find, len(rules.labels)))
+                rules.labels += labels
+                rules.ids += [None] * len(labels)
         return rules
 
     def match(self, documents: Sequence[Document], may_cut: bool = False) -> list[list[Span]]:
@@ -87,8 +87,8 @@ class Rules:
         """The matches of phrases and of the built-in rules."""
         for phrases in self.phrases:
             yield from phrases.find(searched.text)
-        if self.first_number_rule is not None:
-            yield Matches.of(find_numbers(searched.written, self.first_number_rule))
+        for find, first_rule in self.built_in:
+            yield Matches.of(find(searched.written, first_rule))
 
 
 def _first_come(firsts: list[int], stops: list[int], length: int) -> list[int]:
