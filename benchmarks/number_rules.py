@@ -19,8 +19,8 @@ from pathlib import Path
 
 from nerkit.documents import Document, Sentence, sentences_of
 from nerkit.formats.reading import read_corpus
+from nerkit.rules import numbers
 from nerkit.rules.matcher import Rules
-from nerkit.rules.numbers import LABELS
 from nerkit.text.tokenizer import Tokenizer
 
 # The language; how many sentences to draw from all; how many more from those with a digit.
@@ -89,7 +89,7 @@ def score(corpora: Path, show_mistakes: bool) -> None:
             print(kind, label, repr(f"{text[max(a - 20, 0) : a]}[{text[a:b]}]{text[b : b + 20]}"))
     print("| Language | Label | Mentions | Precision | Recall |\n|---|---|---|---|---|")
     for language in ("English", "Chinese"):
-        for label in ("all", *sorted(LABELS)):
+        for label in ("all", *sorted(numbers.LABELS)):
             total, guesses, correct = (counts[language, label, kind] for kind in ("gold", "found", "correct"))
             print(f"| {language} | {label} | {total} | {correct / guesses:.1%} | {correct / total:.1%} |")
 

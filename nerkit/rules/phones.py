@@ -46,8 +46,9 @@ _PHONE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_BEFORE = re.compile(
-    r"(?:(?<![a-z])(?:order|invoice|ticket|case|account|acct|ref|reference|id|isbn|issn|serial|tracking|policy"
-    r"|sku|pp|pages|zip|timestamp|total|amount)(?:[ _.]*(?:number|num|no|nr|id|is))*|单号|编号|账号)[ .:#=]*\Z",
+    r"(?:(?<![a-z])(?:order|invoice|ticket|case|account|acct|ref|reference|id|isbn|issn|serial|tracking"
+    r"|policy|sku|pp|pages|zip|timestamp|total|amount)(?:[ _.]*(?:number|num|no|nr|id|is))*|单号|编号|账号)"
+    r"[ .:#=]*\Z",
     re.IGNORECASE,
 )
 _DATE = re.compile(

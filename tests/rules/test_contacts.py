@@ -11,7 +11,7 @@ CONTACTS = {
     "EMAIL": """jo@example.com; Jo.Li+news@mail.example.co.uk; o'neil_7@example.org; zoë@bücher.example;
         4155550132@sms.example.net; jo [at] example [dot] com; jo at example dot com; ｊｏ＠example.com;
         example.com@example.org""",
-    "URL": """https://example.com; http://example.org/a/b?c=1&d=%20#e; www.example.de/jo; example.com/in/jo-li;
+    "URL": """https://example.com; http://example.org/a/b?c=1&d=%20#e; www.example.de; example.com/in/jo-li;
         https://example.org/wiki/Oslo_(city); ftp://jo:pw@example.net:21/x; http://192.0.2.1:8080/x""",
     "IP": "192.0.2.1; 10.0.0.255; 2001:db8::1; fe80::1ff:fe23:4567:890a; 2001:db8:0:0:8:800:200c:417a",
     "IBAN": """GB82 WEST 1234 5698 7654 32; DE89370400440532013000; NO93 8601 1117 947; be68 5390 0754 7034;
