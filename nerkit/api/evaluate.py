@@ -1,10 +1,11 @@
 """`evaluate`: score a model or a file of predictions against a gold file."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
+from nerkit.corpus.relabel import relabel
 from nerkit.documents import Corpus, Document, Sentence, sentences_of
 from nerkit.errors import NerkitError, Problem
 from nerkit.evaluation.alignment import align, is_raw
@@ -27,17 +28,22 @@ def evaluate(
     *,
     against: "str | Path | Tagger | None" = None,
     labels: Collection[str] = (),
+    rename: Mapping[str, str] | None = None,
+    rules: str | Path | Sequence[str | Path] = (),
     strict: bool = False,
     report: str | Path | None = None,
     options: ReadOptions = DEFAULTS,
 ) -> Evaluation:
     """Score a model, or a prediction file, or with neither the last column of `gold` against the one before.
 
-    `against` is a second model or prediction file, for a paired test. With `labels`, no others count.
+    `against` is a second model or prediction file, for a paired test. `rules` join the first model only.
+    `rename` changes labels on every side, and then, if there are `labels`, no others count.
     With `strict`, an entity whose tags are illegal is left out. `report` names an HTML page to write.
     """
     if model is not None and pred is not None:
         raise NerkitError("give --model or --pred, not both; to compare two, name one with --against")
+    if rules and (pred is not None or not isinstance(model, str | Path | None)):
+        raise NerkitError("--rules goes with a model's name; name one with --model, or give them to `load`")
     if [str(path) for path in (gold, pred, against)].count("-") > 1:
         raise NerkitError("standard input can be read only once; give - for one file")
     if report is not None and (str(report) == "-" or Path(report).is_dir()):
@@ -45,7 +51,7 @@ def evaluate(
     if report is not None and Path(report).is_file() and Path(report).suffix.lower() not in (".html", ".htm"):
         raise NerkitError("this file is not a page, and is not overwritten; end --report with .html", report)
 
-    first = _Model.load(model) if model is not None else pred
+    first = _Model.load(model, rules, options.encoding) if model is not None or rules else pred
     second = against if against is None or _is_file(against) else _Model.load(against)
     options = _suited(options, [system for system in (first, second) if isinstance(system, _Model)])
 
@@ -62,6 +68,8 @@ def evaluate(
         predicted = [predictions(first)]
     if second is not None:
         predicted.append(predictions(second))
+    if rename:
+        relabel([each for side in (truth, *predicted) for each in side.documents], truth.task, rename)
 
     evaluation, *rivals = _evaluations(truth, predicted, {labels} if isinstance(labels, str) else set(labels))
     evaluation.rule = "strict" if strict else "conlleval"
@@ -80,12 +88,18 @@ class _Model(NamedTuple):
     tagger: "Tagger"
 
     @classmethod
-    def load(cls, model: "str | Path | Tagger") -> "_Model":
-        if not isinstance(model, str | Path):
+    def load(
+        cls,
+        model: "str | Path | Tagger | None",
+        rules: str | Path | Sequence[str | Path] = (),
+        encoding: str = "utf-8",
+    ) -> "_Model":
+        if not isinstance(model, str | Path | None):
             return cls("the model", model)
         from nerkit.api.load import load  # scoring a file does without the runtime
 
-        return cls(str(model), load(model))
+        name = str(model or "the bundled models") + " with rules" * bool(rules)
+        return cls(name, load(model, rules, encoding=encoding))
 
     def predict(self, gold: Corpus, options: ReadOptions) -> Corpus:
         """Raw text is tokenised as `nerkit tag` would, so that mistakes in that count too."""
@@ -144,6 +158,7 @@ def _label_problems(chosen: set[str], gold: Corpus, predicted: Sequence[Corpus])
     for system, labels in zip(predicted, found, strict=True):
         if wanted and labels and wanted.isdisjoint(labels):
             message = f"it has {_listed(wanted)}, but those of {system.source} are {_listed(labels)}"
+            message += "; --rename OLD=NEW makes two labels one"
             yield Problem("no label in common", message, gold.source)
     present = wanted.union(*found)
     if absent := chosen - present:

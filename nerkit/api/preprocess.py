@@ -7,15 +7,16 @@ from pathlib import Path
 from nerkit.corpus.checks import check_data, common_task, merged_by_io
 from nerkit.corpus.file_names import files_in, part_named
 from nerkit.corpus.output_folder import check_folder, write_folder
+from nerkit.corpus.relabel import relabel
 from nerkit.corpus.splits import PARTS, parse_shares, split_documents
 from nerkit.corpus.statistics import FileSummary, Report, Size, vocabularies
-from nerkit.documents import Document, Task, sentences_of
+from nerkit.documents import Document
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.writer import conll_file
 from nerkit.formats.json.writer import jsonl_file
 from nerkit.formats.options import DEFAULTS, ReadOptions
 from nerkit.formats.reading import read_corpus
-from nerkit.schemes import LETTERS, OUTSIDE
+from nerkit.schemes import LETTERS
 
 _FORMATS = ("conll", "jsonl")
 _OTHER_SCHEME_NAMES = {"iob": "bio", "iob2": "bio", "iobes": "bioes", "biluo": "bilou", "bmeso": "bmes"}
@@ -45,7 +46,7 @@ def preprocess(
     corpora = [read_corpus(path, options) for path in paths]
     task = common_task(corpora)
     documents = [document for corpus in corpora for document in corpus.documents]
-    _relabel(documents, task, rename or {}, {drop} if isinstance(drop, str) else set(drop))
+    relabel(documents, task, rename or {}, {drop} if isinstance(drop, str) else set(drop))
     problems = [problem for corpus in corpora for problem in corpus.problems]
 
     parts: dict[str, list[Document]] = {name: [] for name in PARTS}
@@ -111,26 +112,6 @@ def _expanded(files: Sequence[str | Path]) -> list[str | Path]:
     if not paths:
         raise NerkitError("there are no files to read")
     return paths
-
-
-def _relabel(documents: Sequence[Document], task: Task, rename: Mapping[str, str], drop: set[str]) -> None:
-    if not rename and not drop:
-        return
-    known = {span.label for sentence in sentences_of(documents) for span in sentence.spans}
-    if absent := sorted({*rename, *drop} - known):
-        raise NerkitError(f"no label is called {absent[0]!r}; the labels are {', '.join(sorted(known)[:50])}")
-    if task == "entities":
-        drop = drop | {old for old, new in rename.items() if new == OUTSIDE}
-    for document in documents:
-        if document.annotates is not None:
-            document.annotates = frozenset(rename.get(label, label) for label in document.annotates - drop)
-        for sentence in document.sentences:
-            if task == "tokens":
-                dropped = [span.start for span in sentence.spans if span.label in drop]
-                sentence.unknown = sorted([*sentence.unknown, *dropped])
-            kept = (span for span in sentence.spans if span.label not in drop)
-            renamed = (span._replace(label=rename.get(span.label, span.label)) for span in kept)
-            sentence.spans = list({span[:3]: span for span in renamed}.values())
 
 
 def _split(

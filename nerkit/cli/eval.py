@@ -17,6 +17,8 @@ nerkit eval test.conll --model my-model --report report.html
 
 nerkit eval test.conll --pred new.conll --against old.conll
 
+nerkit eval test.jsonl --model en --rules numbers --rename PERSON=PER
+
 nerkit eval gold-and-predicted.conll --labels PER,ORG,LOC --json
 """
 
@@ -41,6 +43,14 @@ def command(
     labels: Annotated[
         list[str] | None, typer.Option(metavar="LABEL,...", help="Score only these labels.")
     ] = None,
+    rename: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Rename a label, in gold and predictions. It may be repeated."),
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE|numbers|contacts", help="Tag with these rules too. It may be repeated."),
+    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Leave out entities whose tags are illegal, such as O I-ORG.")
     ] = False,
@@ -59,7 +69,7 @@ def command(
 ) -> None:
     """Score a model or its predictions, and explain the mistakes.
 
-    With neither --model nor --pred, GOLD's last two columns are the gold and the predicted tags.
+    Without --model, --rules or --pred, GOLD's last two columns are the gold and the predicted tags.
     """
     from nerkit.api.evaluate import evaluate
     from nerkit.views.conlleval import conlleval_text
@@ -74,6 +84,8 @@ def command(
         pred,
         against=against,
         labels=flags.listed(*labels or ()),
+        rename=flags.renamings(rename),
+        rules=rules or (),
         strict=strict,
         report=report,
         options=flags.read_options(encoding, token_column, tag_columns, tag_names, task),

@@ -7,6 +7,7 @@ from typing import Annotated, cast
 import typer
 
 from nerkit.documents import Task
+from nerkit.errors import NerkitError
 from nerkit.formats.options import ReadOptions
 
 TaskName = StrEnum("TaskName", ["entities", "tokens"])
@@ -69,3 +70,14 @@ def read_options(
 def listed(*values: str) -> tuple[str, ...]:
     """The items of an option that may be repeated, or have commas between them."""
     return tuple(filter(None, map(str.strip, ",".join(values).split(","))))
+
+
+def renamings(values: list[str] | None) -> dict[str, str]:
+    """The new name of each label, from `--rename`."""
+    names = {}
+    for text in listed(*values or ()):
+        old, _, new = (" ".join(part.split()) for part in text.partition("="))
+        if not old or not new:
+            raise NerkitError(f"cannot rename by {text!r}; write OLD=NEW, as in PERSON=PER")
+        names[old] = new
+    return names

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from nerkit.cli import flags
-from nerkit.errors import NerkitError
 
 EXAMPLES = """\
 nerkit preprocess train.txt dev.txt
@@ -63,7 +62,7 @@ def command(
         format=format,
         split=split,
         seed=seed,
-        rename=dict(map(_renaming, flags.listed(*rename or ()))),
+        rename=flags.renamings(rename),
         drop=flags.listed(*drop or ()),
         options=flags.read_options(encoding, token_column, tag_columns, tag_names, task, extra_columns),
     )
@@ -72,10 +71,3 @@ def command(
         print(json.dumps(report.to_json(), indent=2), file=stream)
     else:
         print_report(report, stream)
-
-
-def _renaming(text: str) -> tuple[str, str]:
-    old, _, new = (" ".join(part.split()) for part in text.partition("="))
-    if not old or not new:
-        raise NerkitError(f"cannot rename by {text!r}; write OLD=NEW, as in PERSON=PER")
-    return old, new

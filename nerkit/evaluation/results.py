@@ -16,6 +16,8 @@ from nerkit.evaluation.mistakes import MISTAKES, Match
 from nerkit.evaluation.scores import Counts
 
 CONFIDENT = 0.8  # the score from which a prediction casts doubt on gold
+# A model can cast that doubt only if it has this F1, and this share of those predictions is correct.
+GOOD_F1, GOOD_PRECISION = 0.7, 0.85
 ENOUGH_DOCUMENTS = 30  # with fewer, sentences are resampled
 SIGNIFICANT = 0.05
 
@@ -134,9 +136,21 @@ class Evaluation:
         return sorted(groups.values(), key=len, reverse=True)
 
     @cached_property
+    def can_doubt_gold(self) -> bool:
+        """Whether the system is good enough. A weak one's confident mistakes are mostly its own."""
+        known = Counts.sum(counts for counts in self.labels.values() if counts.gold)
+        correct = [match.kind == "correct" for match in self.matches if self._is_confident(match)]
+        return bool(correct) and known.f1 >= GOOD_F1 and fmean(correct) >= GOOD_PRECISION
+
+    def _is_confident(self, match: Match) -> bool:
+        """A label that gold never uses is no sign of an error in it."""
+        guess = match.predicted
+        return guess is not None and (guess.score or 0) >= CONFIDENT and self.labels[guess.label].gold > 0
+
+    @cached_property
     def suspects(self) -> list[Mistake]:
         """Likely errors in gold: the confident predictions that differ from it, the surest first."""
-        confident = [mistake for mistake in self.mistakes if (mistake.score or 0) >= CONFIDENT]
+        confident = [each for each in self.mistakes if self.can_doubt_gold and self._is_confident(each.match)]
         return sorted(confident, key=lambda mistake: mistake.score or 0, reverse=True)
 
     @cached_property

@@ -17,10 +17,10 @@ NO_ENTITY = "(none)"
 
 _SCORE_HEADS = ("precision", "recall", "F1", "gold", "predicted")
 _WORD_GROUPS = {
-    "IV": "IV, all known",
-    "OOTV": "OOTV, not in training",
-    "OOEV": "OOEV, not in vectors",
-    "OOBV": "OOBV, in neither",
+    "IV": "all known (IV)",
+    "OOTV": "new, with a vector (OOTV)",
+    "OOEV": "seen, no vector (OOEV)",
+    "OOBV": "new, no vector (OOBV)",
 }
 _RULES = {"conlleval": "conlleval's rule", "strict": "the strict rule"}
 
@@ -78,10 +78,21 @@ def remarks(evaluation: Evaluation) -> Iterator[str]:
     if evaluation.unjudged:
         yield f"Left out, as gold is partial: {counted(evaluation.unjudged, 'prediction')}."
     if evaluation.calibration_error is not None:
-        yield f"Expected calibration error of the confidence scores: {evaluation.calibration_error:.3f}."
+        gap = f"{evaluation.calibration_error:.3f}"
+        yield f"Confidence scores are {gap} from the share that is correct (the expected calibration error)."
+    if evaluation.word_groups:
+        yield "Unknown words: an entity is new if one of its words was not in the model's training data,"
+        yield "and has no vector if one is not among its pretrained word vectors."
     if strangers := [label for label, counts in evaluation.labels.items() if not counts.gold]:
         named = ", ".join(strangers[:5]) + ", …" * (len(strangers) > 5)
-        yield f"Predicted but never in gold: {named}. To score only some labels, use --labels."
+        yield f"Predicted but never in gold: {named}. See --labels and --rename."
+
+
+def too_weak(evaluation: Evaluation) -> str:
+    """Why there are no likely labelling errors, if that is the reason."""
+    if evaluation.can_doubt_gold or not (evaluation.bins and evaluation.mistakes):
+        return ""
+    return "These predictions are not good enough to tell errors in gold from their own mistakes."
 
 
 def label_table(evaluation: Evaluation, most: int | None = None) -> Table:

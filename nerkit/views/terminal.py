@@ -55,6 +55,8 @@ def _details(evaluation: Evaluation) -> Iterator[Block]:
     yield _places("Most frequent mistakes, gold → predicted", frequent)
     if suspects := [(f"{mistake.score:.2f}", mistake) for mistake in evaluation.suspects]:
         yield _places("Likely labelling errors, by the model's confidence", suspects)
+    elif reason := summary.too_weak(evaluation):
+        yield [line(reason, "dim")]
 
 
 def _places(title: str, ranked: Sequence[tuple[str, Mistake]]) -> Block:

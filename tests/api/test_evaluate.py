@@ -72,7 +72,7 @@ def test_an_entity_model_is_not_scored_on_parts_of_speech(gold):
 def test_the_report_of_a_model_has_its_learning_curve_calibration_and_unknown_words(gold, tmp_path):
     evaluate(gold, Capitals(), report=tmp_path / "new" / "report.html")
     page = (tmp_path / "new" / "report.html").read_text("utf-8")
-    for part in "epoch 2: F1 70.00", "5 predictions: mean score 0.90, 60% correct", "OOBV, in neither":
+    for part in "epoch 2: F1 70.00", "5 predictions: mean score 0.90, 60% correct", "new, no vector (OOBV)":
         assert part in page
 
 
@@ -95,3 +95,21 @@ def test_requests_that_contradict_themselves_are_refused(gold):
 def test_a_mistyped_rival_file_is_not_taken_for_a_model(gold):
     with pytest.raises(NerkitError, match=r"old\.conll: cannot read this file"):
         evaluate(gold, pred=gold, against="old.conll")
+
+
+def test_a_label_is_renamed_on_every_side_before_labels_are_chosen(gold):
+    gold.write_text("Dana B-PERSON\nin O\nOslo B-GPE\n")
+    assert "--rename" in evaluate(gold, Capitals()).problems[0].message
+    for rename, label in ({"PERSON": "PER"}, "PER"), ({"PER": "PERSON"}, "PERSON"):
+        result = evaluate(gold, Capitals(), against=Capitals(), rename=rename, labels=[label])
+        assert result.labels == result.rival.labels == {label: (1, 2, 1)}
+    with pytest.raises(NerkitError, match="no label is called 'Person'; the labels are GPE, PER, PERSON"):
+        evaluate(gold, Capitals(), rename={"Person": "PER"})
+
+
+def test_rules_join_the_first_model_and_not_its_rival(gold):
+    gold.write_text("We O\nleft O\nOslo B-LOC\non O\nFriday B-DATE\n")
+    result = evaluate(gold, rules=["numbers"], against="en")
+    assert (result.total, result.rival.total) == ((2, 2, 2), (2, 1, 1))
+    with pytest.raises(NerkitError, match="--rules goes with a model"):
+        evaluate(gold, pred=gold, rules=["numbers"])

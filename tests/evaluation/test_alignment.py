@@ -102,13 +102,12 @@ def test_labels_that_gold_does_not_annotate_are_not_spurious(compare):
     assert (result.labels, result.unjudged) == ({"PER": (1, 2, 1)}, 1)
 
 
-def test_scores_give_a_calibration_error_and_cast_doubt_on_gold(compare):
+def test_scores_give_a_calibration_error(compare):
     text = "a b c d e"
     gold = record(text, (0, 1, "X"), (2, 3, "X"))
     scored = [(0, 1, "X", 1.0), (2, 3, "Y", 0.9), (4, 5, "X", 0.95), (6, 7, "X", 0.2)]
     result = compare(gold, record(text, *scored)).as_dict()
     assert result["ece"] == pytest.approx((3 * (0.95 - 1 / 3) + 0.2) / 4)
-    assert [each["predicted"]["text"] for each in result["likely_labelling_errors"]] == ["c", "b"]
     assert compare(gold, gold).as_dict()["ece"] is None
 
 
