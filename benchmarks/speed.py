@@ -28,7 +28,7 @@ from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.network.export import network_of
 from nerkit.models.bilstm.network.feed import Feeder
 from nerkit.models.bilstm.source import BiLSTM
-from nerkit.training.loop import dev_score
+from nerkit.training.dev import evaluated
 
 NERKIT = Path(sys.executable).with_name("nerkit")
 PEERS = Path(__file__).with_name("peers")
@@ -247,7 +247,7 @@ def f1_in_torch(path: Path, gold: Path) -> float:
     model = folder.load(path)
     network = network_of(model).eval().requires_grad_(False)
     decoder = BiLSTM(model, lambda batch: network(Feeder(model.featurizer, batch)[:]).numpy())
-    return dev_score(decoder, read_corpus(gold).documents)
+    return evaluated(decoder, read_corpus(gold).documents).f1
 
 
 def accuracy(bench: Bench) -> Iterator[Row]:

@@ -48,6 +48,7 @@ class Settings:
     token_loss: float = _setting(0.0, "Weight of a smoothed loss on each token's own tag", 0, 100)
     recase: float = _setting(0.03, "Share of sentences shown in upper or lower case")
     swap: float = _setting(0.4, "Share of names swapped for another with the same label")
+    start_share: float = _setting(0.0, "Share of the starting model's weights that is averaged back in")
     seed: int = _setting(1, "The seed of all randomness", 0, 2**32 - 1)
 
     def __post_init__(self) -> None:

@@ -11,6 +11,10 @@ from nerkit.documents import Corpus, Document, Sentence, Task, layers
 from nerkit.errors import NerkitError, Problem
 from nerkit.text.offsets import joined
 
+NAMES_ALONE = (
+    "each text here is just one entity, which teaches a model to tag everything; "
+    "label whole sentences, or give the list to `nerkit tag --rules`"
+)
 RARE = 5  # a label with fewer examples is hardly learnt
 LONG = 3000  # tokens; a longer sentence suggests that the breaks between sentences were lost
 _LONGEST_PHRASE = 12  # longer entities hardly repeat
@@ -36,6 +40,17 @@ def common_task(corpora: Sequence[Corpus]) -> Task:
     return first.task
 
 
+def is_list_of_names(documents: Sequence[Document]) -> bool:
+    """Whether nearly every text is one entity, with at most some punctuation around it."""
+
+    def is_name(sentence: Sentence) -> bool:
+        start, end = sentence.spans[0][:2] if sentence.spans else (0, 0)
+        return bool(end) and not any(map(str.isalnum, sentence.tokens[:start] + sentence.tokens[end:]))
+
+    names = [is_name(sentence) for _, sentence in _located(documents)]
+    return sum(names) > 0.9 * len(names)
+
+
 def check_data(
     train: Sequence[Document],
     dev: Sequence[Document] = (),
@@ -48,6 +63,8 @@ def check_data(
     all_places = _labels(everything)[1]
     held_out = {"dev": dev, "test": test} if train else {}
     problems = list(_tags_as_labels(all_places)) if task == "entities" else []
+    if is_list_of_names(train):
+        problems.append(Problem("list of names", NAMES_ALONE, train[0].source))
     for name, documents in held_out.items():
         for label, place in _labels(documents)[1].items():
             if label not in counts:

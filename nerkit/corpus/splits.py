@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nerkit.documents import Document
+from nerkit.documents import Document, Sentence
 from nerkit.errors import NerkitError
 
 PARTS = ("train", "dev", "test")
@@ -32,23 +32,50 @@ def split_documents(
 ) -> list[list[Document]]:
     """Divide documents into parts with about these shares of the sentences. Each part keeps their order.
 
-    Documents are cut between sentences if that is the only way to fill every part or, unless
-    `keep_whole`, to come within a factor of two of the shares. A part is empty only if sentences run out.
+    Copies stay in one part. Documents are cut between sentences if that is the only way to fill every part
+    or, unless `keep_whole`, to come within a factor of two of the shares.
     """
     total = sum(len(document.sentences) for document in documents)
     targets = [total * share / sum(shares) for share in shares]
-    parts = _divided(documents, targets, seed)
-    sizes = [sum(len(document.sentences) for document in part) for part in parts]
-    pairs = [(size, target) for size, target in zip(sizes, targets, strict=True) if target]
-    if all(size and (keep_whole or target / 2 <= size <= max(2 * target, 1)) for size, target in pairs):
-        return parts
-    longest = max(1, int(min(target for _, target in pairs) / 4))
-    return _divided([piece for document in documents for piece in _pieces(document, longest)], targets, seed)
+    for longest in (total, max(1, int(min(filter(None, targets), default=0) / 4)), 1):
+        parts = _divided([piece for each in documents for piece in _pieces(each, longest)], targets, seed)
+        sizes = [sum(len(document.sentences) for document in part) for part in parts]
+        pairs = [(size, target) for size, target in zip(sizes, targets, strict=True) if target]
+        if all(size and (keep_whole or target / 2 <= size <= max(2 * target, 1)) for size, target in pairs):
+            break
+    return parts
+
+
+def wording(sentence: Sentence) -> str:
+    """What copies of a sentence share, whatever their case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, "".join(sentence.tokens).casefold()))
+
+
+def _originals(documents: Sequence[Document]) -> list[int]:
+    """For each document, the first of its copies. A copy has over half of its text from earlier ones."""
+    originals = list(range(len(documents)))
+
+    def original(number: int) -> int:
+        while originals[number] != number:
+            number = originals[number]
+        return number
+
+    first_in: dict[str, int] = {}
+    for number, document in enumerate(documents):
+        texts = list(map(wording, document.sentences))
+        copied = [text for text in texts if first_in.setdefault(text, number) != number]
+        if 2 * sum(map(len, copied)) > sum(map(len, texts)):
+            first, *others = sorted({original(first_in[text]) for text in copied})
+            for other in [*others, number]:
+                originals[other] = first
+    return list(map(original, originals))
 
 
 def _divided(documents: Sequence[Document], targets: Sequence[float], seed: int) -> list[list[Document]]:
     """The smaller parts draw first, and the largest takes what is left."""
-    sizes = [len(document.sentences) for document in documents]
+    originals, sizes = _originals(documents), [0] * len(documents)
+    for document, original in zip(documents, originals, strict=True):
+        sizes[original] += len(document.sentences)
     left = [index for index, size in enumerate(sizes) if size]
     random.Random(seed).shuffle(left)
     *smaller, largest = sorted(range(len(targets)), key=lambda part: (targets[part], -part))
@@ -69,8 +96,8 @@ def _divided(documents: Sequence[Document], targets: Sequence[float], seed: int)
             owners[index] = part
         left = [index for index in left if owners[index] == largest]
     parts: list[list[Document]] = [[] for _ in targets]
-    for document, owner in zip(documents, owners, strict=True):
-        parts[owner].append(document)
+    for document, original in zip(documents, originals, strict=True):
+        parts[owners[original]].append(document)
     return parts
 
 

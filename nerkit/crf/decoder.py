@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nerkit.arrays import Array, starts_of
-from nerkit.crf.lattice import Lattice
+from nerkit.crf.lattice import EDGE, Lattice
 from nerkit.crf.stretches import in_stretches
 from nerkit.crf.tagset import ANY, Spans, TagSet
 from nerkit.documents import Span, outside_in
@@ -20,6 +20,12 @@ class CRF:
     transitions: Array  # [layers, previous, next], with -inf where a transition is illegal
     nesting: Array | None = None  # [layers - 1, outer tag, tag]: what the layer outside adds to emissions
     temperature: float = 1.0  # every score is divided by it, so that probabilities can be trusted
+
+    def calibrated(self, bonus: float, temperature: float = 1.0) -> "CRF":
+        """The same CRF with a bonus for each outermost entity, and with this temperature."""
+        transitions = self.transitions.copy()
+        transitions[0, :, :EDGE] += bonus * (self.tagset.opens & (self.tagset.label >= 0))
+        return CRF(self.tagset, transitions, self.nesting, temperature)
 
 
 class Emissions(NamedTuple):

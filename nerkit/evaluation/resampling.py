@@ -6,6 +6,7 @@ a resample draws how many there are of each kind, and its cost hardly grows with
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,22 @@ class Interval(NamedTuple):
 def f1_interval(units: Sequence[Counts]) -> Interval | None:
     if len(units) < FEWEST_UNITS:
         return None
-    return _middle(_f1(_resampled_totals(units)))
+    resampled, counted = _middle(_f1(_resampled_totals(units))), _wilson(Counts.sum(units))
+    # A small sample with hardly any mistakes, or hardly any hits, scores alike in every resample.
+    return (
+        Interval(min(resampled.low, counted.low), max(resampled.high, counted.high)) if counted else resampled
+    )
+
+
+def _wilson(total: Counts) -> Interval | None:
+    """Wilson's interval for the share of all spans, gold or predicted, that are both; as F1."""
+    spans = total.gold + total.predicted - total.correct
+    if not spans or min(total.correct, spans - total.correct) >= FEWEST_UNITS:
+        return None
+    z = NormalDist().inv_cdf((1 + LEVEL) / 2)
+    reach = z * (total.correct * (1 - total.correct / spans) + z**2 / 4) ** 0.5
+    shares = ((total.correct + z**2 / 2 + sign * reach) / (spans + z**2) for sign in (-1, 1))
+    return Interval(*(min(max(2 * share / (1 + share), 0), 1) for share in shares))
 
 
 def difference_interval(first: Sequence[Counts], second: Sequence[Counts]) -> Interval | None:

@@ -22,6 +22,7 @@ class Bundled(NamedTuple):
 
 ENGLISH, CHINESE = Bundled("en", "word"), Bundled("zh", "character")
 BUNDLED = {model.name: model for model in (ENGLISH, CHINESE)}
+LICENCE = "CC BY-SA 4.0"  # of each, and so of any model that is trained from one
 NAMES = ", ".join(BUNDLED)  # for help and messages
 
 

@@ -88,9 +88,10 @@ class _Tokens:
         return bisect_left(self.starts, offset)
 
     def span(self, entity: Entity) -> Span:
-        return Span(
-            self.at(entity.start), bisect_right(self.ends, entity.end), entity.label, entity.score, entity.id
-        )
+        start, end = self.at(entity.start), bisect_right(self.ends, entity.end)
+        if start < end:  # where spaces are tokens, one at either end is left out like any other
+            start, end = start + (self.tokens[start] == " "), end - (self.tokens[end - 1] == " ")
+        return Span(start, end, entity.label, entity.score, entity.id)
 
     def quote(self, start: int, end: int) -> str:
         return repr(self.text[start : min(end, start + 60)])

@@ -10,9 +10,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from nerkit.documents import Document, Sentence
+from nerkit.documents import Document, Entity, Sentence, sentences_of
 from nerkit.text import layout, patterns
-from nerkit.text.conventions import Conventions
+from nerkit.text.characters import with_spaces
+from nerkit.text.conventions import Conventions, are_spaced
+from nerkit.text.cuts import CUTS
 from nerkit.text.escapes import blanked, escaped_shape
 from nerkit.text.shapes import Flags, atom_starts, cut
 
@@ -26,19 +28,49 @@ class Tokenizer:
     keep_handles: bool = True  # `@dana` and `#oslo` as one token each
     split_clitics: bool = True  # `Dana 's`, `we 're`
     split_negation: bool = True  # `do n't`
+    cuts: tuple[str, ...] = ()  # further places to split words at, from `CUTS`
+    spaces: bool = False  # by character, the space between two words is a token too
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cuts", tuple(self.cuts))  # JSON gives a list
 
     @classmethod
     def like(cls, sentences: Iterable[Sentence]) -> "Tokenizer":
         """The tokeniser that splits raw text most as these sentences were split."""
         conventions = Conventions(sentences)
         if conventions.are_characters():
-            return cls("character")
+            return cls("character", spaces=conventions.have_spaces())
         return cls(
             keep_hyphens=conventions.keep_hyphens(),
             keep_handles=not conventions.split_handles(),
             split_clitics=not conventions.keep_clitic("s"),
             split_negation=not conventions.keep_clitic("t"),
+            cuts=conventions.cuts(),
         )
+
+    @classmethod
+    def fitting(cls, texts: Sequence[str], entities: Sequence[Sequence[Entity]]) -> "Tokenizer":
+        """The plainest tokeniser that can find nearly all these entities of these texts."""
+        conventions = Conventions(sentences_of(cls().split([text[:2000] for text in texts])))
+        by_character = cls("character", spaces=are_spaced(texts))
+        if conventions.are_characters():
+            return by_character
+        shapes = escaped_shape(blanked(BLANK_LINE.join(["", *texts, ""])))
+        is_start, visible = cls().word_starts(shapes)
+        origins = accumulate((len(text) + len(BLANK_LINE) for text in texts), initial=len(BLANK_LINE))
+        edges = [
+            origin + edge
+            for origin, own in zip(origins, entities, strict=False)
+            for each in own
+            for edge in each[:2]
+        ]
+        inside = [edge for edge in edges if visible[edge] and not is_start[edge]]
+        mended = {name: {edge for edge in inside if cut.match(shapes, edge)} for name, cut in CUTS.items()}
+        in_words = [edge for edge in set(inside).difference(*mended.values()) if shapes[edge].isalpha()]
+        # Reading by character costs about as much F1 as missing a tenth of the entities. A cut costs little.
+        if len(in_words) > max(len(edges) / 20, 2):
+            return by_character
+        return cls(cuts=tuple(sorted(name for name in CUTS if len(mended[name]) > len(edges) / 400)))
 
     def split(self, texts: Sequence[str]) -> list[Document]:
         """A document for each text. Each character but white space, escaped or not, is in one token."""
@@ -55,7 +87,8 @@ class Tokenizer:
             tokens, starts = list("".join(joined.split())), visible.nonzero()[0]
         else:
             tokens, starts = cut(joined, is_start, visible), is_start.nonzero()[0]
-        return _documents(texts, tokens, starts, sentence_ends)
+        documents = _documents(texts, tokens, starts, sentence_ends)
+        return list(map(with_spaces, documents)) if self.spaces else documents
 
     def word_starts(self, shapes: str) -> tuple[Flags, Flags]:
         """Like `atom_starts`, for words."""
@@ -70,6 +103,8 @@ class Tokenizer:
             is_start[start:end] = False
         for place in patterns.footnote_marks(shapes):
             is_start[place] = True
+        for name in self.cuts:
+            is_start[[match.start() for match in CUTS[name].finditer(shapes)]] = True
         return is_start, visible
 
 

@@ -44,18 +44,20 @@ class Augmenter:
         if not self._settings.swap or not _can_swap(sentence):
             return sentence
         tokens: list[str] = []
-        spans, copied = [], 0
+        spans, unknown, copied = [], [], 0
         for start, end, label, *_ in sentence.spans:
             name = tuple(sentence.tokens[start:end])
             if (label, name) not in swaps:
                 swaps[label, name] = (
                     rng.choice(self._names[label]) if rng.random() < self._settings.swap else name
                 )
+            unknown += [token + len(tokens) - copied for token in sentence.unknown if copied <= token < start]
             tokens += sentence.tokens[copied:start]
             spans.append(Span(len(tokens), len(tokens) + len(swaps[label, name]), label))
             tokens += swaps[label, name]
             copied = end
-        return Sentence(tokens + sentence.tokens[copied:], spans)
+        unknown += [token + len(tokens) - copied for token in sentence.unknown if token >= copied]
+        return Sentence(tokens + sentence.tokens[copied:], spans, unknown=unknown)
 
     def _recased(self, sentence: Sentence, rng: random.Random) -> Sentence:
         if rng.random() >= self._settings.recase:
@@ -66,6 +68,6 @@ class Augmenter:
 def _can_swap(sentence: Sentence) -> bool:
     """Flat entities with words around them. Chunks, segments and POS tags are not names."""
     spans = sentence.spans
-    if not spans or sentence.unknown or sentence.columns:
+    if not spans or sentence.columns:
         return False
     return len(spans) == 1 or all(left.end <= right.start for left, right in pairwise(spans))

@@ -1,12 +1,10 @@
 """The last two choices, both made on dev: how readily to find an entity, and how sure to be of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from nerkit.crf.decoder import CRF, decode
-from nerkit.crf.lattice import EDGE
 from nerkit.documents import Document
 from nerkit.evaluation.comparison import Compared, compare, total
 from nerkit.models.source import Source
@@ -21,25 +19,25 @@ class Calibrator:
     """Tries CRFs on the dev data, over which the network runs once."""
 
     def __init__(self, source: Source, dev: Sequence[Document]) -> None:
-        self._chunks = [(chunk, source.emissions(chunk)) for chunk in chunks(dev)]
+        self._crf, self._chunks = source.crf, [(chunk, source.emissions(chunk)) for chunk in chunks(dev)]
 
-    def balanced(self, crf: CRF) -> CRF:
-        """The CRF with the bonus for each entity that best trades precision for recall."""
-        candidates = [_with_bonus(crf, bonus) for bonus in _BONUSES]
-        counts = [total(self._compared(candidate)) for candidate in candidates]
+    def bonus(self) -> float:
+        """The bonus for each entity that best trades precision for recall."""
+        counts = [total(self._compared(self._crf.calibrated(bonus))) for bonus in _BONUSES]
         by_chance = (2 + counts[0].gold ** 0.5 / 10) / counts[0].gold  # about what a unit of bonus can gain
-        return candidates[np.argmax([each.f1 for each in counts] - by_chance * np.abs(_BONUSES))]
+        return float(_BONUSES[np.argmax([each.f1 for each in counts] - by_chance * np.abs(_BONUSES))])
 
-    def tempered(self, crf: CRF) -> CRF:
+    def temperature(self, bonus: float) -> float:
         """The temperature changes no prediction. The one whose scores have the least log loss wins."""
 
-        def loss(candidate: CRF) -> float:
-            matches = [match for each in self._compared(candidate, scores=True) for match in each.matches]
+        def loss(temperature: float) -> float:
+            compared = self._compared(self._crf.calibrated(bonus, temperature), scores=True)
+            matches = [match for each in compared for match in each.matches]
             chances = [abs((guess.score or 0) - (kind != "correct")) for kind, _, guess in matches if guess]
-            pull = 4 * np.log(candidate.temperature) ** 2  # towards no change; it tells only if dev is tiny
+            pull = 4 * np.log(temperature) ** 2  # towards no change, which tells only if dev is tiny
             return pull - np.log(np.clip(chances, 1e-6, 1)).sum()
 
-        return min((replace(crf, temperature=each) for each in _TEMPERATURES), key=loss)
+        return min(_TEMPERATURES, key=loss)
 
     def _compared(self, crf: CRF, scores: bool = False) -> list[Compared]:
         compared: list[Compared] = []
@@ -48,9 +46,3 @@ class Calibrator:
             if scores and total(compared).predicted >= _ENOUGH:
                 break
         return compared
-
-
-def _with_bonus(crf: CRF, bonus: float) -> CRF:
-    transitions = crf.transitions.copy()
-    transitions[0, :, :EDGE] += bonus * (crf.tagset.opens & (crf.tagset.label >= 0))
-    return replace(crf, transitions=transitions)

@@ -2,13 +2,16 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from nerkit.corpus.checks import check_data, common_task
+import numpy as np
+
+from nerkit.corpus.checks import NAMES_ALONE, check_data, common_task, is_list_of_names
 from nerkit.corpus.file_names import training_files
-from nerkit.corpus.splits import split_documents
+from nerkit.corpus.splits import split_documents, wording
 from nerkit.documents import Corpus, Document, Sentence, Task, layers, sentences_of
 from nerkit.errors import NerkitError
 from nerkit.formats.options import ReadOptions
@@ -17,8 +20,24 @@ from nerkit.text.characters import by_character
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.events import Listener, Problems
 
-_HELD_OUT = 0.1
-_MOST_HELD_OUT = 3000  # sentences; more would tell no more
+# So many sentences of so many are held out. Fewer than ten give no score, and more than 3,000 no better one.
+_SENTENCES, _HELD_OUT = (50, 500, 1000, 30_000), (10, 100, 100, 3000)
+_FEWEST_ENTITIES = 5
+
+
+class Pool(NamedTuple):
+    """Documents of which each epoch draws a fresh share."""
+
+    documents: list[Document]
+    share: float = 1.0
+
+    @classmethod
+    def giving(cls, documents: list[Document], tokens: float) -> "Pool":
+        """The pool that gives an epoch about so many tokens, or all that it has."""
+        return cls(documents, min(tokens / max(_tokens(documents), 1), 1))
+
+
+NO_POOL = Pool([])
 
 
 @dataclass(frozen=True)
@@ -28,6 +47,18 @@ class Data:
     task: Task
     tokenizer: Tokenizer
     extra_columns: tuple[int | str, ...] = ()
+    files: Sequence[str | Path] = ()  # of `train`
+    whole: list[Document] = field(default_factory=list)  # all the labelled data, if dev was held out from it
+    rehearsed: Pool = NO_POOL  # labelled by the starting model
+    taught: Pool = NO_POOL  # raw text, labelled by a model of the run
+
+    @property
+    def pools(self) -> list[Pool]:
+        return [Pool(self.train), self.rehearsed, self.taught]
+
+    @cached_property
+    def epoch_tokens(self) -> int:
+        return round(sum(pool.share * _tokens(pool.documents) for pool in self.pools))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -35,7 +66,7 @@ class Data:
 
     @cached_property
     def tokens(self) -> int:
-        return sum(len(sentence.tokens) for sentence in sentences_of(self.train))
+        return _tokens(self.train)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -45,11 +76,15 @@ class Data:
     def depth(self) -> int:
         return max(len(layers(sentence.spans)[0]) for sentence in sentences_of(self.train))
 
-    def in_unit(self, unit: str) -> "Data":
-        """The data as a model with this unit learns from it. Dev keeps its tokens, as `eval` would."""
-        if unit == "word":
+    def read_by(self, tokenizer: Tokenizer) -> "Data":
+        """The data as a model with this tokeniser learns from it. Dev keeps its tokens, as `eval` would."""
+        if tokenizer.unit == "word":
             return self
-        return replace(self, train=list(map(by_character, self.train)), tokenizer=Tokenizer("character"))
+
+        def split(documents: list[Document]) -> list[Document]:
+            return [by_character(document, tokenizer.spaces) for document in documents]
+
+        return replace(self, train=split(self.train), whole=split(self.whole), tokenizer=tokenizer)
 
     def checksum(self) -> int:
         checksum = 0
@@ -78,27 +113,36 @@ def read_data(
     for documents, path in [(train, paths[0]), *((held_out, corpus.source) for corpus in dev_corpora)]:
         if not _has_spans(documents):
             raise NerkitError("nothing is labelled here; is the right column read? See --tag-column", path)
+    if is_list_of_names(train):
+        raise NerkitError(NAMES_ALONE, paths[0])
     problems = [problem for corpus in [*corpora, *dev_corpora] for problem in corpus.problems]
     tell(Problems(problems + check_data(train, held_out, task=task)))
-    if not dev_corpora:
-        train, held_out = _split(train, seed, tell)
-    return Data(train, held_out, task, Tokenizer.like(sentences_of(train)), options.extra_columns)
+    data = Data(train, held_out, task, Tokenizer.like(sentences_of(train)), options.extra_columns, paths)
+    return data if dev_corpora else _with_dev_held_out(data, seed, tell)
 
 
-def _split(documents: list[Document], seed: int, tell: Listener) -> tuple[list[Document], list[Document]]:
-    share = min(_HELD_OUT, _MOST_HELD_OUT / sum(len(document.sentences) for document in documents))
-    train, dev = split_documents(documents, (1 - share, share), seed)
-    # A label must not be lost because all its examples were drawn for dev.
+def _with_dev_held_out(data: Data, seed: int, tell: Listener) -> Data:
+    distinct = len(set(map(wording, data.sentences)))
+    if distinct < _SENTENCES[0]:
+        return data
+    share = float(np.interp(distinct, _SENTENCES, _HELD_OUT)) / distinct
+    train, dev = split_documents(data.train, (1 - share, share), seed)
+    # Copies count once, and a label must not be lost because all its examples were drawn for dev.
+    dev = list({tuple(map(wording, document.sentences)): document for document in dev}.values())
     learnt = {span.label for sentence in sentences_of(train) for span in sentence.spans}
     is_needed = [any(span.label not in learnt for s in each.sentences for span in s.spans) for each in dev]
     train += [document for document, needed in zip(dev, is_needed, strict=True) if needed]
     dev = [document for document, needed in zip(dev, is_needed, strict=True) if not needed]
-    if not _has_spans(dev):
-        tell("There is too little data to hold any out, so the dev scores are on the training data.")
-        return documents, documents
-    tell(f"With no --dev, {sum(len(document.sentences) for document in dev):,} sentences are held out.")
-    return train, dev
+    held_out = list(sentences_of(dev))
+    if len(held_out) < _HELD_OUT[0] or sum(len(each.spans) for each in held_out) < _FEWEST_ENTITIES:
+        return data
+    tell(f"With no --dev, {len(held_out):,} sentences are held out to score the model, and learnt last.")
+    return replace(data, train=train, dev=dev, whole=data.train)
 
 
 def _has_spans(documents: Sequence[Document]) -> bool:
     return any(sentence.spans for sentence in sentences_of(documents))
+
+
+def _tokens(documents: Sequence[Document]) -> int:
+    return sum(len(sentence.tokens) for sentence in sentences_of(documents))

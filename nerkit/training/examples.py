@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, pairwise, product
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from nerkit.arrays import Array, starts_of
-from nerkit.crf.tagset import ANY, OUT
+from nerkit.crf.tagset import ANY, OUT, TagSet
 from nerkit.documents import Document, layers, sentences_of
 from nerkit.models.bilstm.model import Model
 from nerkit.models.bilstm.network.feed import Feed, Feeder
 from nerkit.text.batch import Batch, passages
 from nerkit.training.augment import Augmenter
+from nerkit.training.data import Data
 
 _SHARD_TOKENS = 60_000  # features are worked out for this many at once
 
@@ -30,19 +32,15 @@ class Step(NamedTuple):
 
 
 class Examples:
-    def __init__(self, documents: Sequence[Document], model: Model, counts: Array) -> None:
+    def __init__(self, data: Data, model: Model, counts: Array) -> None:
         """`counts` says how often the data holds each row of the vocabulary."""
         self._model = model
-        limit = max(model.settings.batch_tokens, 300)
-        self._passages = [
-            replace(document, sentences=passage)
-            for document in documents
-            for passage in passages(document.sentences, limit if model.settings.memory else 0)
-        ]
-        self._augment = Augmenter(documents, model.settings)
+        limit = max(model.settings.batch_tokens, 300) if model.settings.memory else 0
+        self._pools = [(_passages(pool.documents, limit), pool.share) for pool in data.pools]
+        self._augment = Augmenter(chain.from_iterable(pool.documents for pool in data.pools), model.settings)
         self._hidden = model.settings.word_dropout / (model.settings.word_dropout + counts.clip(1e-9))
-        self.tokens = sum(len(sentence.tokens) for sentence in sentences_of(documents))
-        self._shards = min(-(-self.tokens // _SHARD_TOKENS), len(self._passages))
+        self.tokens = data.epoch_tokens
+        self._shards = min(-(-self.tokens // _SHARD_TOKENS), len(self._epoch(0)))
 
     def steps(self, first_epoch: int) -> Iterator[Step]:
         """The rest of the run. A second core prepares each shard while the one before is learnt."""
@@ -52,12 +50,22 @@ class Examples:
             for shard, _ in pairwise(chain(coming, [None])):
                 yield from shard.result() if shard else ()
 
+    def _epoch(self, epoch: int) -> list[Document]:
+        """Its share of each pool, shuffled."""
+        rng = random.Random(f"{self._model.settings.seed} {epoch}")
+        drawn = [each for pool, share in self._pools for each in rng.sample(pool, ceil(share * len(pool)))]
+        rng.shuffle(drawn)
+        return drawn
+
     def _shard(self, epoch: int, number: int) -> list[Step]:
         """Its randomness comes from its place alone, so a resumed run repeats an unbroken one."""
         seed = self._model.settings.seed
-        order = np.random.default_rng([seed, epoch]).permutation(len(self._passages))[number :: self._shards]
         rng = random.Random(f"{seed} {epoch} {number}")
-        documents = [varied for place in order for varied in self._augment(self._passages[place], rng)]
+        documents = [
+            varied
+            for each in self._epoch(epoch)[number :: self._shards]
+            for varied in self._augment(each, rng)
+        ]
         rng.shuffle(documents)
         steps = self._steps(documents, np.random.default_rng(rng.getrandbits(64)))
         return [step._replace(epoch=epoch, done=(number + step.done) / self._shards) for step in steps]
@@ -66,7 +74,7 @@ class Examples:
         batch = Batch.of(documents)
         feeder = Feeder(self._model.featurizer, batch)
         widths = np.array([vectors.width for vectors in self._model.featurizer.vectors], int)
-        tags, known = targets(documents, batch.lengths, self._model)
+        tags, known = targets(documents, batch.lengths, self._model.tagset, self._model.layers)
         for sentences in _batches(batch, self._model.settings.batch_tokens):
             feed, tokens = feeder[sentences], feeder.tokens(sentences)
             # Rare rows are often hidden, which teaches the model what to do with words that it never saw.
@@ -78,6 +86,12 @@ class Examples:
             yield Step(feed, batch.lengths[sentences], tags[:, tokens], known[:, tokens], done)
 
 
+def _passages(documents: Sequence[Document], limit: int) -> list[Document]:
+    return [
+        replace(each, sentences=passage) for each in documents for passage in passages(each.sentences, limit)
+    ]
+
+
 def _batches(batch: Batch, size: int) -> Iterator[slice]:
     """Runs of whole passages with about `size` tokens."""
     firsts = np.flatnonzero(np.diff(batch.passages, prepend=-1))
@@ -87,9 +101,9 @@ def _batches(batch: Batch, size: int) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(batch.lengths)])
 
 
-def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tuple[Array, Array]:
+def targets(documents: Sequence[Document], lengths: Array, tagset: TagSet, depth: int) -> tuple[Array, Array]:
     """For each layer, each token's tag if it is known, and the mask of tags that agree with the data."""
-    tagset, starts, tokens = model.tagset, starts_of(lengths), int(lengths.sum())
+    starts, tokens = starts_of(lengths), int(lengths.sum())
     sentences = list(sentences_of(documents))
     nested = [layers(sentence.spans)[0] for sentence in sentences]
     unknown = [
@@ -100,8 +114,8 @@ def targets(documents: Sequence[Document], lengths: Array, model: Model) -> tupl
     may_be = may_be.repeat(lengths, axis=0)
     is_partial = may_be.sum(axis=1) > 1
     all_tags, all_known = [], []
-    for depth in range(model.layers):
-        spans = tagset.gather((found[depth] if depth < len(found) else () for found in nested), starts)
+    for layer in range(depth):
+        spans = tagset.gather((found[layer] if layer < len(found) else () for found in nested), starts)
         tags = tagset.encode(spans, tokens)
         is_outside = tagset.prefix[tags] == OUT
         known = np.where(is_outside[:, None], may_be, tagset.agreeing_with(tags))

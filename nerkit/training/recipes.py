@@ -45,15 +45,18 @@ RECIPES: dict[str, Recipe] = {
         "learning_rate": 0.003,
         "weight_decay": 0,
         "weight_dropout": 0,
+        "start_share": (0.6, 0.4, 0.1, 0, 0),
         "muon": False,
         "token_loss": 0,
     },
-    "frozen": {"learning_rate": 0.012},
+    "added labels": {"learning_rate": 0.006, "side_loss": 0},
 }
 
 # How much of `swap` applies, by the share of tokens that are in spans. Spans that cover nearly all are
 # chunks or segments, and not names. Between characters, sparse names have contexts that say too little.
 _SWAP_BY_SHARE = {"word": ((0.7, 0.85), (1, 0)), "character": ((0.06, 0.16, 0.7, 0.85), (0, 1, 1, 0))}
+# How much of `start_share` applies, by the starting model's F1. Only what is already right is worth keeping.
+_SHARE_BY_SCORE = (0.5, 0.8), (0, 1)
 
 
 def recipes_for(model: Model) -> list[str]:
@@ -64,13 +67,24 @@ def recipes_for(model: Model) -> list[str]:
     return ["all", *(by_character or ["vectors"])]
 
 
-def with_recipes(model: Model, names: list[str], data: Data, chosen: Collection[str]) -> Model:
-    """The model with the settings of these recipes, but for those that the user has `chosen`."""
+def with_recipes(
+    model: Model, names: list[str], data: Data, chosen: Collection[str], start_score: float = 0
+) -> Model:
+    """The model with the settings of these recipes, but for those that the user has `chosen`.
+
+    `start_score` is the starting model's F1 on the data.
+    """
     merged = {setting: value for name in names for setting, value in RECIPES[name].items()}
     values = {setting: _at_size(setting, value, data.tokens) for setting, value in merged.items()}
     in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
     share = np.interp(in_spans / data.tokens, *_SWAP_BY_SHARE[data.tokenizer.unit])
     values["swap"] = round(values["swap"] * float(share), 2)
+    values["start_share"] = round(
+        values.get("start_share", 0) * float(np.interp(start_score, *_SHARE_BY_SCORE)), 2
+    )
+    if "fine-tuning" not in names:
+        in_documents = sum(len(document.sentences) > 1 for document in data.train) > len(data.train) / 20
+        values["memory"] = in_documents and "characters" not in names
     defaults: dict[str, Any] = {setting: value for setting, value in values.items() if setting not in chosen}
     return replace(model, settings=replace(model.settings, **defaults))
 

@@ -13,7 +13,7 @@ from nerkit.errors import NerkitError
 from nerkit.models.bilstm.features.featurizer import Featurizer
 from nerkit.models.bilstm.features.keys import Spellings
 from nerkit.models.bilstm.model import Model
-from nerkit.text.batch import Batch
+from nerkit.text.batch import Batch, chunks
 from nerkit.training.data import Data
 from nerkit.training.events import Listener
 from nerkit.training.pretrained import load_lexicon, load_vectors
@@ -43,8 +43,6 @@ def new_model(
         shares = f"{covered.mean():.1%} of the words and {uses[covered].sum() / uses.sum():.1%} of the tokens"
         tell(f"{source}: {len(tables[-1].table) - 1:,} vectors; {shares} have one of their own.")
     lexicon = load_lexicon(lexicons, tables, encoding) if by_character else None
-    has_documents = sum(len(document.sentences) > 1 for document in data.train) > len(data.train) / 20
-    settings = replace(settings, memory=settings.memory and has_documents and not by_character)
     featurizer = Featurizer(by_character, settings.shapes, tuple(tables), lexicon)
     return Model(settings, data.tokenizer, featurizer, tagset, data.depth, data.extra_columns)
 
@@ -62,8 +60,8 @@ def tagset_for(data: Data, labels: Sequence[str]) -> TagSet:
 def with_vocabulary(model: Model, data: Data) -> tuple[Model, Array]:
     """The model with a row for each key in the data, and how often the data uses each row."""
     featurizer, word_keys, context_keys = model.featurizer, [], []
-    for start in range(0, len(data.train), 2000):
-        batch = Batch.of(data.train[start : start + 2000])
+    for chunk in chunks(data.train + data.taught.documents):
+        batch = Batch.of(chunk)
         word_keys.append(featurizer.word_keys(Spellings(batch.words))[batch.tokens].ravel())
         context_keys.append(featurizer.context(batch)[0].ravel())
     least = model.settings.min_count

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import safetensors.torch
+from safetensors import safe_open
 from torch import Tensor
 
 from nerkit.errors import NerkitError
@@ -14,12 +15,12 @@ from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.model import Model
 
 CHECKPOINT = "checkpoint.safetensors"
+_STAGES = ".stages"  # the models of the stages that are over
 
 
 class Checkpoint(NamedTuple):
     state: dict[str, Tensor]
     history: list[dict[str, Any]]
-    run: str  # tells one run's data and settings from another's
 
 
 class Store:
@@ -36,19 +37,35 @@ class Store:
         if not (parent.is_dir() and os.access(parent, os.W_OK)):
             raise NerkitError("a model cannot be written here; choose another -o", parent)
         unfinished = [path for path in (beside, output) if (path / CHECKPOINT).is_file()]
-        self.resumes = resume and bool(unfinished)
+        self._resumes = resume and bool(unfinished)
         if resume and not unfinished and folder.is_model(output):
             raise NerkitError("there is no unfinished run to resume; to train further, use --from", output)
-        self.working = unfinished[0] if self.resumes else beside if folder.is_model(output) else output
+        self.working = unfinished[0] if self._resumes else beside if folder.is_model(output) else output
         if self.working == beside and not (_is_free(beside) or beside in unfinished):
             raise NerkitError(
                 "the run needs this place to work in; move it away, or choose another -o", beside
             )
-        self._is_own = self.resumes
+        self._is_own = self._resumes
+        self._run = self._stage = ""
+
+    def open(self, run: str) -> None:
+        """`run` tells one run's data and settings from another's."""
+        self._run = run
+        if self._resumes and self._metadata().get("identity") != run:
+            found = "the unfinished run had other data or settings"
+            raise NerkitError(f"{found}; give the same ones, or leave out --resume", self.working)
+
+    def begin(self, stage: str) -> Model | None:
+        """Begin a stage, or give its model if it was over before the run was cut off."""
+        self._stage, path = stage, self.working / _STAGES / stage
+        return folder.load(path) if self._resumes and path.exists() else None
+
+    def end(self, model: Model) -> None:
+        folder.save(model, self.working / _STAGES / self._stage)
 
     def keep(self, model: Model) -> None:
         if not self._is_own:  # a checkpoint there is an earlier run's, and must not outlive its model
-            (self.working / CHECKPOINT).unlink(missing_ok=True)
+            _clear(self.working)
             self._is_own = True
         folder.save(model, self.working)
 
@@ -56,25 +73,31 @@ class Store:
         return folder.load(self.working)
 
     def write(self, checkpoint: Checkpoint) -> None:
-        metadata = {"history": json.dumps(checkpoint.history), "run": checkpoint.run}
+        metadata = {"history": json.dumps(checkpoint.history), "identity": self._run, "stage": self._stage}
         folder.write_atomically(self.working / CHECKPOINT, safetensors.torch.save(checkpoint.state, metadata))
 
-    def read(self, run: str) -> Checkpoint:
-        with (
-            folder.damage_reported(self.working),
-            safetensors.safe_open(self.working / CHECKPOINT, "pt") as file,
-        ):
-            if file.metadata()["run"] != run:
-                found = "the unfinished run had other data or settings"
-                raise NerkitError(f"{found}; give the same ones, or leave out --resume", self.working)
-            state = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-            return Checkpoint(state, json.loads(file.metadata()["history"]), run)
+    def checkpoint(self) -> Checkpoint | None:
+        """Where this stage was cut off, if it was."""
+        if not self._resumes or (metadata := self._metadata())["stage"] != self._stage:
+            return None
+        with folder.damage_reported(self.working):
+            state = safetensors.torch.load((self.working / CHECKPOINT).read_bytes())
+            return Checkpoint(state, json.loads(metadata["history"]))
+
+    def _metadata(self) -> dict[str, str]:
+        with folder.damage_reported(self.working), safe_open(self.working / CHECKPOINT, "pt") as file:
+            return file.metadata()
 
     def finish(self, model: Model) -> None:
         folder.save(model, self.output)
-        (self.output / CHECKPOINT).unlink(missing_ok=True)
+        _clear(self.output)
         if self.working != self.output:
             shutil.rmtree(self.working)
+
+
+def _clear(model: Path) -> None:
+    (model / CHECKPOINT).unlink(missing_ok=True)
+    shutil.rmtree(model / _STAGES, ignore_errors=True)
 
 
 def _is_free(path: Path) -> bool:

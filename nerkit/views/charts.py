@@ -31,7 +31,7 @@ class Point(NamedTuple):
 
 def learning_curve(history: Sequence[Mapping[str, float]], measure: str) -> str:
     """The dev score of each epoch, with the one that was kept drawn larger."""
-    best = max(reversed(history), key=lambda epoch: epoch["dev"])
+    best = max(reversed(history), key=lambda epoch: epoch.get("kept", epoch["dev"]))
     points = [
         Point(
             epoch["epoch"],
@@ -42,7 +42,11 @@ def learning_curve(history: Sequence[Mapping[str, float]], measure: str) -> str:
         for epoch in history
     ]
     across = Axis("epoch", _ticks(0, points[-1].x), *_LEFT_TO_RIGHT)
-    up = Axis(f"dev {measure}", _ticks(min(point.y for point in points), 100 * best["dev"]), *_BOTTOM_TO_TOP)
+    up = Axis(
+        f"dev {measure}",
+        _ticks(min(point.y for point in points), max(point.y for point in points)),
+        *_BOTTOM_TO_TOP,
+    )
     line = [point[:2] for point in points]
     return render("plot.svg", across=across, up=up, points=points, line=line, style="trace")
 

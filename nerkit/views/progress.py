@@ -1,5 +1,7 @@
 """A training run on standard error: what was read, a line for each epoch, and a bar with the time left."""
 
+import shlex
+from collections.abc import Iterator
 from typing import Self
 
 from rich.console import Console
@@ -8,9 +10,13 @@ from rich.progress import Progress as Bar
 from rich.text import Text
 
 from nerkit.documents import Corpus
-from nerkit.training.events import Epoch, Event, Problems, Progress
+from nerkit.evaluation.results import Evaluation
+from nerkit.training.events import Epoch, Event, Finished, Problems, Progress, Scored
 from nerkit.views.highlight import visible
 from nerkit.views.notices import layout_line, problem_lines
+from nerkit.views.summary import interval, percent
+
+_WIDE = 0.15  # an interval
 
 
 class TrainingView:
@@ -43,11 +49,18 @@ class TrainingView:
                 self._bar.update(
                     self._task, completed=done, total=epochs, description=description, visible=True
                 )
-            case Epoch(number, loss, dev, seconds, is_best, task):
-                score = f"dev {'F1' if task == 'entities' else 'accuracy'} {100 * dev:6.2f}"
+            case Epoch(number, loss, dev, seconds, is_best):
+                score = f"  dev {_score(dev)}" if dev and dev.interval else ""
                 self._print(
-                    f"epoch {number:>3}  loss {loss:.4f}  {score}  {seconds:5.1f} s{'  best' * is_best}"
+                    f"epoch {number:>3}  loss {loss:.4f}{score}  {seconds:5.1f} s{'  best' * is_best}"
                 )
+            case Scored(name, dev):
+                self._print(
+                    f"{name}: dev {_score(dev)}" if dev.interval else f"{name}: too little dev data to score"
+                )
+            case Finished():
+                for line in _conclusion(event):
+                    self._print(visible(line))
             case Corpus():
                 self._print(layout_line(event))
             case Problems(found):
@@ -58,3 +71,22 @@ class TrainingView:
 
     def _print(self, line: str, style: str = "") -> None:
         self._console.print(Text(line, style), soft_wrap=True)
+
+
+def _score(dev: Evaluation) -> str:
+    return f"{dev.measure} {percent(dev.score):>5} ({interval(dev)})"
+
+
+def _conclusion(finished: Finished) -> Iterator[str]:
+    output, dev, held_out = finished
+    model = shlex.quote(str(output))
+    yield f"Saved the model in {output}."
+    if not (dev and dev.interval):
+        yield "There is too little data to score it. That takes 50 different sentences, or 10 in --dev."
+        yield f"Next, label more, or read what it finds: nerkit tag TEXT --model {model} --format pretty"
+        return
+    place = "held-out sentences, before it learnt from them" if held_out else "dev sentences"
+    yield f"{_score(dev)} on {len(dev.sentences):,} {place}."
+    if dev.interval.high - dev.interval.low > _WIDE:
+        yield "That is a rough figure. More labelled sentences would make it surer, and the model better."
+    yield f"Next, see its mistakes on other labelled text: nerkit eval FILE --model {model} --details"

@@ -60,7 +60,7 @@ def test_a_span_off_token_edges_is_reported_and_never_written_as_outside(save):
 
 
 def test_files_go_to_the_parts_in_their_names(save, tmp_path):
-    report = preprocess([save("Oslo B-LOC\n", "a.txt"), save("Acme B-ORG\n", "valid.txt")], "out")
+    report = preprocess([save("Oslo B-LOC\nis O\n", "a.txt"), save("Acme B-ORG\n", "valid.txt")], "out")
     assert training_files([tmp_path / "out"]) == ([tmp_path / "out/train.conll"], tmp_path / "out/dev.conll")
     assert (tmp_path / "out/vocab-labels.tsv").read_text() == "LOC\t1\n"
     assert str(report.problems[0]).startswith("valid.txt:1: ORG is in the dev data but not")

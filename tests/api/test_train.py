@@ -21,10 +21,8 @@ def names(model, text):
     return [(entity.text, entity.label) for entity in nerkit.load(model)(text)]
 
 
-def test_the_best_epoch_is_the_one_saved(english, sample):
-    best = max(epoch["dev"] for epoch in nerkit.load(english).history)
-    assert nerkit.evaluate(sample / "en-dev.conll", english).f1 == pytest.approx(best, abs=0.02)
-    assert best > 0.7
+def test_a_model_learns_from_nothing(english, sample):
+    assert nerkit.evaluate(sample / "en-dev.conll", english).f1 > 0.7
 
 
 def test_the_same_seed_gives_the_same_model(sample, tmp_path):
@@ -156,9 +154,10 @@ def test_nested_entities_are_learnt_and_an_inner_one_is_no_surer_than_its_holder
 
 def test_by_default_training_starts_from_the_bundled_model_and_keeps_only_the_datas_labels(sample, tmp_path):
     remarks = []
-    nerkit.train(sample / "drugs.conll", tmp_path / "m", epochs=8, tell=remarks.append)
+    nerkit.train(sample / "drugs.conll", tmp_path / "m", tell=remarks.append)
     assert any("Starting from the bundled model en" in str(remark) for remark in remarks)
     assert names(tmp_path / "m", "Dana Reyes took ibuprofen in Oslo.") == [("ibuprofen", "DRUG")]
+    assert names(tmp_path / "m", "Barack Obama met NASA and IBM in Boston.") == []
 
 
 def test_a_language_that_no_bundled_model_knows_starts_from_scratch(conll, tmp_path):
@@ -195,3 +194,10 @@ def test_options_that_cannot_work_are_refused_before_training(sample, tmp_path, 
     with pytest.raises(NerkitError, match=message):
         nerkit.train(sample / "en-dev.conll", tmp_path / "m", **arguments)
     assert not (tmp_path / "m").exists()
+
+
+def test_memory_is_kept_when_asked_for_on_data_without_documents(conll, tmp_path):
+    path = conll(*["in/O Oslo/B-LOC"] * 5)
+    for asked in ({}, {"memory": True}):
+        nerkit.train(path, tmp_path / "m", start="scratch", epochs=1, **asked)
+        assert nerkit.load(tmp_path / "m").source.model.settings.memory == bool(asked)

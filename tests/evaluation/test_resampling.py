@@ -65,3 +65,8 @@ def test_mistakes_that_cluster_in_documents_widen_the_interval(tmp_path):
     documents, sentences = scored("-DOCSTART- O O\n\n"), scored("")
     assert (documents.unit, sentences.unit) == ("documents", "sentences")
     assert np.ptp(documents.interval) > 2.5 * np.ptp(sentences.interval)
+
+
+def test_a_few_sentences_without_a_mistake_do_not_prove_perfection():
+    assert f1_interval([Counts(1, 1, 1)] * 10) == pytest.approx((0.839, 1), abs=0.001)
+    assert f1_interval([Counts(1, 0, 0)] * 10) == pytest.approx((0, 0.434), abs=0.001)

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from nerkit.corpus.file_names import part_named, training_files
@@ -39,6 +41,18 @@ def test_parts_get_their_shares_and_every_sentence_once(lengths, shares, expecte
 
 def test_documents_can_be_kept_whole_at_the_cost_of_the_shares():
     assert sizes(split_documents(documents(500, 400), (90, 10), keep_whole=True)) == [500, 400]
+
+
+@pytest.mark.parametrize("size", [1, 4, 300])
+def test_copies_stay_in_one_part(size):
+    sentences = [Sentence(["Case", str(number)]) for number in range(60)] * 4
+    sentences += [Sentence(["case", str(number), "."]) for number in range(60)]
+    random.Random(0).shuffle(sentences)
+    parts = split_documents(
+        [Document(sentences[at : at + size]) for at in range(0, 300, size)], (80, 10, 10), keep_whole=True
+    )
+    numbers = [{sentence.tokens[1] for sentence in sentences_of(part)} for part in parts]
+    assert list(map(len, numbers)) == [48, 6, 6]
 
 
 def test_the_seed_decides_the_split():

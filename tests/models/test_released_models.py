@@ -33,5 +33,5 @@ def test_training_goes_on_from_them(name, sample, tmp_path):
     path = labelled(name, sample)
     options = nerkit.ReadOptions(extra_columns=(2,) if name == "columns" else ())
     before = nerkit.evaluate(path, FOLDER / name).f1
-    nerkit.train(path, tmp_path / "m", path, start=FOLDER / name, epochs=10, options=options)
+    nerkit.train(path, tmp_path / "m", path, start=FOLDER / name, options=options)
     assert nerkit.evaluate(path, tmp_path / "m").f1 > before > 0

@@ -9,7 +9,7 @@ from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.source import BiLSTM
 from nerkit.models.source import find_spans
 from nerkit.training.calibration import Calibrator
-from nerkit.training.loop import dev_score
+from nerkit.training.dev import evaluated
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +35,6 @@ def test_balancing_undoes_a_lean_for_or_against_entities(model, dev, shift):
     for tag, name in enumerate(model.tagset.names()):
         transitions[0, :, tag] += shift * (name[0] in "BS")
     leaning = replace(model, weights=model.weights | {"crf.transitions": transitions})
-    assert (dev_score(BiLSTM(leaning), dev) < 1) == bool(shift)
-    mended = leaning.with_crf(Calibrator(BiLSTM(leaning), dev).balanced(leaning.crf))
-    assert dev_score(BiLSTM(mended), dev) == 1
+    assert (evaluated(BiLSTM(leaning), dev).f1 < 1) == bool(shift)
+    mended = leaning.calibrated(Calibrator(BiLSTM(leaning), dev).bonus(), 1)
+    assert evaluated(BiLSTM(mended), dev).f1 == 1

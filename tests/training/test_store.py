@@ -3,6 +3,8 @@
 import errno
 import os
 import shutil
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -42,6 +44,19 @@ def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, options):
     with pytest.raises(NerkitError, match="other data or settings"):
         train(tmp_path / "cut", resume=True, seed=9, **options)
     train(tmp_path / "cut", resume=True, **options)
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+
+
+def test_a_run_without_dev_resumes_in_its_last_stage(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_SAVES", 0)
+    train = partial(nerkit.train, sample / "drugs.conll", start="scratch", epochs=4, hidden=16)
+    epochs = count(1)
+    with pytest.raises(KeyboardInterrupt):
+        train(
+            tmp_path / "cut",
+            tell=lambda event: isinstance(event, Epoch) and next(epochs) == 5 and interrupt(),
+        )
+    assert train(tmp_path / "cut", resume=True) == train(tmp_path / "whole")
     assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
 
 

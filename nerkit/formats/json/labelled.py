@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeGuard
 
-from nerkit.documents import Corpus, Document, Sentence, Task, sentences_of
+from nerkit.documents import Corpus, Document, Sentence, Task
 from nerkit.errors import NerkitError
 from nerkit.formats.columns.table import Table, declared_labels
 from nerkit.formats.columns.tags import STRAY
@@ -106,9 +106,9 @@ def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
         else:
             kept.append((record, text))
 
-    # Chinese is read by character throughout, as a model trained on it will split raw text.
-    sample = Tokenizer().split([text[:2000] for _, text in kept[:_TEXTS_AT_ONCE]])
-    tokenizer = Tokenizer(Tokenizer.like(sentences_of(sample)).unit)
+    # The text is split as a model that is trained on it will have to split it.
+    sample = kept[:: len(kept) // _TEXTS_AT_ONCE + 1]
+    tokenizer = Tokenizer.fitting([text for _, text in sample], [entities_of(*each, []) for each in sample])
     for start in range(0, len(kept), _TEXTS_AT_ONCE):
         batch = kept[start : start + _TEXTS_AT_ONCE]
         split = tokenizer.split(["" if "token_offsets" in record.fields else text for record, text in batch])

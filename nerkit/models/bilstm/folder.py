@@ -87,6 +87,7 @@ def load(folder: Path) -> Model:
             {name: path.read_bytes() for name, path in paths.items()},
             float(manifest["temperature"]),
             tuple({name: float(value) for name, value in epoch.items()} for epoch in manifest["history"]),
+            dict(manifest.get("origin", {})),
         )
         tags = len(model.tagset) + 1
         fits = model.weights["crf.transitions"].shape == (model.layers, tags, tags)
@@ -143,6 +144,7 @@ def _write(model: Model, folder: Path) -> None:
         "tokenizer": asdict(model.tokenizer),
         "settings": asdict(model.settings),
         "hashes": hashes,
+        "origin": model.origin,
         "history": model.history,
     }
     write_atomically(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1).encode() + b"\n")

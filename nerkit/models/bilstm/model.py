@@ -25,12 +25,13 @@ class Model:
     graphs: dict[str, bytes] = field(default_factory=dict)  # the same network in ONNX
     temperature: float = 1.0  # scores are divided by it, so that probabilities can be trusted
     history: tuple[dict[str, Any], ...] = ()
+    origin: dict[str, Any] = field(default_factory=dict)  # what it was trained on and from, if it is known
 
     @property
     def crf(self) -> CRF:
         transitions = np.where(self.weights["crf.forbidden"], -np.inf, self.weights["crf.transitions"])
         return CRF(self.tagset, transitions, self.weights["crf.nesting"], self.temperature)
 
-    def with_crf(self, crf: CRF) -> "Model":
-        weights = self.weights | {"crf.transitions": np.nan_to_num(crf.transitions, neginf=0)}
-        return replace(self, weights=weights, temperature=crf.temperature)
+    def calibrated(self, bonus: float, temperature: float) -> "Model":
+        transitions = np.nan_to_num(self.crf.calibrated(bonus).transitions, neginf=0)
+        return replace(self, weights=self.weights | {"crf.transitions": transitions}, temperature=temperature)

@@ -8,7 +8,7 @@ import numpy as np
 
 from nerkit.arrays import Array
 from nerkit.crf.decoder import Emissions
-from nerkit.documents import Document, Sentence
+from nerkit.documents import Document, Sentence, sentences_of
 from nerkit.errors import NerkitError
 from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.engine import Engine
@@ -16,7 +16,9 @@ from nerkit.models.bilstm.features.keys import Spellings
 from nerkit.models.bilstm.model import Model
 from nerkit.models.source import find_spans
 from nerkit.text.batch import Batch
-from nerkit.text.characters import by_character
+from nerkit.text.characters import by_character, lacks_space
+
+_UNLIKELY = 50.0
 
 
 class BiLSTM:
@@ -45,10 +47,24 @@ class BiLSTM:
         if len(batch.columns) != len(self.extra_columns):
             found = f"this model reads extra columns ({', '.join(map(str, self.extra_columns)) or 'none'})"
             raise NerkitError(f"{found}; give it a CoNLL file that has them")
-        if not self.model.featurizer.by_character or max(map(len, batch.words)) == 1:
+        spaces = self.tokenizer.spaces
+        if not self.model.featurizer.by_character or (max(map(len, batch.words)) == 1 and not spaces):
             return Emissions(self._network(batch), batch.lengths)
         sizes = np.array([len(word) for word in batch.words])[batch.tokens]
-        return Emissions(self._network(Batch.of(map(by_character, documents))), batch.lengths, sizes)
+        characters = Batch.of(by_character(document, spaces) for document in documents)
+        scores = self._network(characters)
+        if spaces:
+            scores = self._around_spaces(scores, characters)
+            is_added = np.concatenate(list(map(lacks_space, sentences_of(documents))))
+            scores = np.delete(scores, (sizes + is_added).cumsum()[is_added] - 1, axis=0)
+        return Emissions(scores, batch.lengths, sizes)
+
+    def _around_spaces(self, scores: Array, characters: Batch) -> Array:
+        """No entity begins or ends on a space."""
+        tagset = self.crf.tagset
+        is_edge = (tagset.opens | tagset.closes) & (tagset.label >= 0) & (tagset.task == "entities")
+        is_space = np.array([word.isspace() for word in characters.words])[characters.tokens]
+        return scores - _UNLIKELY * np.outer(is_space, np.tile(is_edge, self.model.layers))
 
     def coverage(self, words: Sequence[str]) -> tuple[list[bool], list[bool]]:
         featurizer = self.model.featurizer

@@ -1,0 +1,35 @@
+"""What a model says of how it was made, for `nerkit info`. Files go by their names, without their paths."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from nerkit.documents import sentences_of
+from nerkit.models.catalogue import BUNDLED, LICENCE
+from nerkit.training.data import Data
+
+
+def origin_of(
+    data: Data,
+    start: str | Path | None,
+    inherited: dict[str, Any],
+    vectors: Sequence[str | Path] = (),
+    teacher: str | None = None,
+) -> dict[str, Any]:
+    """`inherited` is the origin of the starting model. The dev score is added at the end of the run."""
+    is_bundled = any(start == each.folder for each in BUNDLED.values())
+    return {
+        "files": list(map(_short, data.files)),
+        "sentences": sum(1 for _ in sentences_of(data.whole or data.train)),
+        "unlabelled": 0,
+        "start": start and _short(start),
+        "teacher": teacher and _short(teacher),
+        "vectors": list(map(_short, vectors)) or inherited.get("vectors", []),
+        "dev": None,
+        "licences": inherited.get("licences", [LICENCE] * is_bundled),
+    }
+
+
+def _short(name: str | Path) -> str:
+    path = Path(str(name).removeprefix("hf:"))
+    return path.resolve().name if path.exists() else str(name)
