@@ -1,6 +1,6 @@
 """`tag`: files through a tagger to a stream, in order, and as soon as their lines arrive."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -8,34 +8,43 @@ from typing import BinaryIO
 from nerkit.documents import Document
 from nerkit.formats.columns.blocks import ColumnFile
 from nerkit.formats.columns.writer import conll_sentences, layers_comment, with_predictions
+from nerkit.formats.inputs import Input
 from nerkit.formats.json.writer import jsonl_record
-from nerkit.formats.options import DEFAULTS, ReadOptions
-from nerkit.formats.reading import Input, read_stream
+from nerkit.formats.options import DEFAULTS, ReadOptions, check_choice
+from nerkit.formats.sources import Sources
 from nerkit.runtime.output import Job, write_in_turn
 from nerkit.runtime.tagger import Tagger
 from nerkit.views import highlight, page
 
+FORMATS = ("conll", "jsonl", "pretty", "html")
+
 
 def tag(
     tagger: Tagger,
-    files: Sequence[str | Path],
+    files: str | Path | Sequence[str | Path],
     output: BinaryIO,
     *,
     input_format: str | None = None,
-    unit: str = "line",
+    unit: str | None = None,
     format: str = "conll",
     colour: bool = False,
     options: ReadOptions = DEFAULTS,
+    notify: Callable[[str], object] = lambda line: None,
 ) -> None:
-    """Write the tagged files to `output` in UTF-8. Without `input_format`, each file's name decides."""
+    """Write the tagged files, and those in any folders, to `output` in UTF-8.
+
+    Without `input_format` and `unit`, each file's name and content decide, and `notify` is told what they
+    were found to be. A bad file does not stop the others: the error is raised at the end.
+    """
+    check_choice("format", format, FORMATS)
     options = replace(options, extra_columns=options.extra_columns or tagger.extra_columns)
+    sources = Sources(files, output, options, input_format, unit, notify)
     task, depth = tagger.task, tagger.layers
 
     def jobs() -> Iterator[Job]:
         if format == "html":
             yield [page.opening("Entities")]
-        for path in files:
-            stream = read_stream(path, options, input_format, unit)
+        for stream in sources:
             if format == "conll" and not stream.columns:
                 yield [layers_comment(depth)]
             for batch in stream.batches:
@@ -56,7 +65,9 @@ def tag(
         if format == "conll":
             return conll_sentences(document, task, depth)
         if format == "jsonl":
-            return jsonl_record(document, one.fields)
+            place = {"file": one.source, "line": one.line} if sources.are_several else {}
+            return jsonl_record(document, place | (one.kept_fields() or {}))
         return [highlight.pretty(document, colour) if format == "pretty" else page.paragraph(document)]
 
     write_in_turn(jobs(), output, tagger.threads)
+    sources.finish()

@@ -16,6 +16,14 @@ _option = partial(typer.Option, rich_help_panel="Reading files")
 _column = partial(_option, metavar="COLUMN")
 
 Encoding = Annotated[str, _option("--encoding", metavar="NAME", help="The encoding of the input files.")]
+TextColumn = Annotated[
+    str | None,
+    _column(
+        "--text-column",
+        help="The texts' column in CSV or TSV, by name or by number from 1, or their JSON key.",
+        show_default="the only one that can be meant",
+    ),
+]
 TokenColumn = Annotated[
     str | None,
     _column(
@@ -56,6 +64,7 @@ def read_options(
     tag_names: str | None = None,
     task: TaskName | None = None,
     extra_columns: list[str] | None = None,
+    text_column: str | None = None,
 ) -> ReadOptions:
     return ReadOptions(
         encoding,
@@ -64,6 +73,7 @@ def read_options(
         listed(*extra_columns or ()),
         listed(tag_names or ""),
         cast("Task | None", task and task.value),
+        text_column,
     )
 
 

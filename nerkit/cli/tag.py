@@ -9,7 +9,7 @@ import typer
 
 from nerkit.cli import flags
 from nerkit.models.catalogue import NAMES
-from nerkit.views.highlight import wants_colour
+from nerkit.views.highlight import visible, wants_colour
 
 EXAMPLES = """\
 echo "Marie Curie was born in Warsaw." | nerkit tag
@@ -19,14 +19,14 @@ nerkit tag articles.txt.gz --model my-model --format jsonl --min-score 0.8
 nerkit tag test.txt --input-format conll --rules products.tsv --rules numbers
 """
 
-InputFormat = StrEnum("InputFormat", ["text", "conll", "jsonl"])
+InputFormat = StrEnum("InputFormat", ["text", "conll", "jsonl", "csv", "html"])
 Unit = StrEnum("Unit", ["line", "paragraph", "file"])
 Format = StrEnum("Format", ["conll", "jsonl", "pretty", "html"])
 
 
 def command(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE...]", help="Without a file, standard input is read.")
+        list[str] | None, typer.Argument(metavar="[FILE|DIR...]", help="Without any, standard input is read.")
     ] = None,
     model: Annotated[
         str | None,
@@ -39,9 +39,14 @@ def command(
         ),
     ] = None,
     input_format: Annotated[
-        InputFormat | None, typer.Option(help="What the input holds.", show_default="by its name, or text")
+        InputFormat | None, typer.Option(help="What the input holds.", show_default="by its name and content")
     ] = None,
-    unit: Annotated[Unit, typer.Option(help="What counts as one document in raw text.")] = Unit.line,
+    unit: Annotated[
+        Unit | None,
+        typer.Option(
+            help="What counts as one document in raw text.", show_default="a line, unless lines are wrapped"
+        ),
+    ] = None,
     format: Annotated[Format, typer.Option(help="What to write.")] = Format.conll,
     rules: Annotated[
         list[str] | None,
@@ -56,10 +61,11 @@ def command(
         int | None, typer.Option(metavar="N", help="The cores to use.", show_default="all, up to 4")
     ] = None,
     encoding: flags.Encoding = "utf-8",
+    text_column: flags.TextColumn = None,
     token_column: flags.TokenColumn = None,
     extra_columns: flags.ExtraColumns = None,
 ) -> None:
-    """Find the entities in raw text, CoNLL or JSONL."""
+    """Find the entities in text, CSV, JSON, HTML or CoNLL."""
     from nerkit.api.load import load
     from nerkit.api.tag import tag
 
@@ -75,5 +81,8 @@ def command(
         unit=unit,
         format=format,
         colour=wants_colour(sys.stdout),
-        options=flags.read_options(encoding, token_column, extra_columns=extra_columns),
+        options=flags.read_options(
+            encoding, token_column, extra_columns=extra_columns, text_column=text_column
+        ),
+        notify=lambda line: print(visible(line), file=sys.stderr),
     )

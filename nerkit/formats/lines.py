@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import cast
 
 from nerkit.errors import NerkitError
+from nerkit.formats.signatures import binary_kind
 
 BOM = "\ufeff"
-_OFFICE_SUFFIXES = {".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf"}
+LONGEST_TEXT = 64_000_000  # characters in a line, a record or a document: a hundred novels
 _READ_SIZE = 120_000  # about one batch for the tagger
 _HEAD_LINES, _HEAD_CHARACTERS = 3000, 1_000_000  # the most that a file's form is judged by
 
@@ -22,6 +23,17 @@ _HEAD_LINES, _HEAD_CHARACTERS = 3000, 1_000_000  # the most that a file's form i
 def source_name(path: str | Path) -> str:
     """What messages call a file."""
     return "<stdin>" if str(path) == "-" else str(path)
+
+
+def suffix_of(path: str | Path) -> str:
+    """In lower case, and without any `.gz`."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+def check_length(length: int, what: str, source: str, line: int) -> None:
+    if length > LONGEST_TEXT:
+        found = f"this {what} is longer than the limit of {LONGEST_TEXT:,} characters"
+        raise NerkitError(f"{found}; split it into smaller ones", source, line)
 
 
 class TextFile:
@@ -38,18 +50,27 @@ class TextFile:
             if len(self._top) >= _HEAD_CHARACTERS or not (chunk := next(self._unread, "")):
                 break
             self._top += chunk
-        rows = chain.from_iterable(map(_as_rows, _lines([self._top])))
+        rows = chain.from_iterable(_as_rows(_without_cr(lines)) for lines in _lines([self._top], self.source))
         return [row[:10_000] for row in rows][:_HEAD_LINES]
 
     def chunks(self) -> Iterator[str]:
         return chain([self._top], self._unread)
 
-    def lines(self) -> Iterator[list[str]]:
+    def whole(self) -> str:
+        """All of the text, as one document."""
+        chunks, length = [], 0
+        for chunk in self.chunks():
+            chunks.append(chunk)
+            check_length(length := length + len(chunk), "file, read as one document,", self.source, 0)
+        return "".join(chunks)
+
+    def lines(self, keep_cr: bool = False) -> Iterator[list[str]]:
         """The lines without their ends, in batches of whatever has arrived. No batch is empty."""
-        return _lines(self.chunks())
+        batches = _lines(_with_line_feeds(self.chunks()), self.source)
+        return batches if keep_cr else map(_without_cr, batches)
 
     def rows(self) -> Iterator[list[str]]:
-        """The lines of a data file, where a lone CR ends one too, and joined files leave BOMs inside."""
+        """The lines of a data file, where any CR ends one, and joined files leave BOMs inside."""
         return map(_as_rows, self.lines())
 
 
@@ -63,39 +84,70 @@ def _decoded(path: str | Path, encoding: str) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)()
     line, started = 1, False
     try:
-        with _opened(path) as stream:
-            while data := stream.read1(_READ_SIZE):
-                if text := decoder.decode(data):
-                    yield text if started else text.removeprefix(BOM)
-                    line, started = line + text.count("\n"), True
-            decoder.decode(b"", final=True)
+        for data in _bytes(path):
+            if not started and (kind := binary_kind(data)):
+                raise NerkitError(f"this is {kind[0]}, not text; {kind[1]}", name)
+            if text := decoder.decode(data):
+                if not started and text.count("\0") > max(len(text) // 4, 4):  # as UTF-16 without a BOM has
+                    raise UnicodeError
+                yield text if started else text.removeprefix(BOM)
+                line, started = line + text.count("\n"), True
+        decoder.decode(b"", final=True)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
-            line += error.object.count(b"\n", 0, error.start)
+            good = error.object[: error.start].decode(encoding, "replace")
+            line += good.count("\n")
+            if "\n" in good:
+                yield good if started else good.removeprefix(BOM)
         advice = "name the file's encoding with --encoding, such as cp1252, gb18030 or utf-16"
-        if Path(path).suffix.lower() in _OFFICE_SUFFIXES:
-            advice = "save it as CSV or as plain text first"
         raise NerkitError(f"this is not {encoding} text; {advice}", name, line) from None
+
+
+def _bytes(path: str | Path) -> Iterator[bytes]:
+    try:
+        with _opened(path) as stream:
+            while data := stream.read1(_READ_SIZE):
+                yield data
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise NerkitError(f"this is not a whole gzip file ({error})", name) from None
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise NerkitError(f"cannot read this file: {str(error.strerror).lower()}", name) from None
+        raise NerkitError(f"this is not a whole gzip file ({error})", source_name(path)) from None
+    except OSError as error:
+        reason = str(error.strerror or error).lower()
+        raise NerkitError(f"cannot read this file: {reason}", source_name(path)) from None
 
 
-def _lines(chunks: Iterable[str]) -> Iterator[list[str]]:
+def _with_line_feeds(chunks: Iterator[str]) -> Iterator[str]:
+    """A CR alone ends a line only where most lines at the top end so. Elsewhere it is part of the text."""
+    for chunk in chunks:
+        lone, feeds = chunk.count("\r", 0, -1) - chunk.count("\r\n"), chunk.count("\n")
+        if lone > feeds:
+            translate = io.IncrementalNewlineDecoder(None, translate=True).decode
+            yield from map(translate, chain([chunk], chunks))
+            yield translate("", True)
+            return
+        yield chunk
+        if feeds:
+            yield from chunks
+
+
+def _lines(chunks: Iterable[str], source: str) -> Iterator[list[str]]:
     unfinished: list[str] = []
+    number, length = 1, 0
     for chunk in chunks:
         *lines, rest = chunk.split("\n")
         if lines:
             lines[0] = "".join([*unfinished, lines[0]])
             unfinished.clear()
-            if "\r" in chunk or lines[0].endswith("\r"):
-                lines = [line.rstrip("\r") for line in lines]
+            number, length = number + len(lines), 0
             yield lines
         unfinished.append(rest)
+        check_length(length := length + len(rest), "line", source, number)
     if last := "".join(unfinished):
         unfinished.clear()
-        yield [last.rstrip("\r")]
+        yield [last]
+
+
+def _without_cr(lines: list[str]) -> list[str]:
+    return [line.rstrip("\r") for line in lines]
 
 
 def _as_rows(lines: list[str]) -> list[str]:

@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import subprocess
 import sys
@@ -92,12 +93,71 @@ def test_many_batches_keep_their_order_on_several_threads(run_nerkit):
     assert [record["text"] for record in records(result)] == lines
 
 
-def test_what_came_before_a_bad_line_is_written(run_nerkit):
-    lines = '{"text": "Oslo"}\n' * 20_000 + "{oops\n"
+@pytest.mark.parametrize("count", [2, 20_000])
+def test_what_came_before_a_bad_line_is_written(run_nerkit, count):
+    lines = '{"text": "Oslo"}\n' * count + "{oops\n"
     result = run_nerkit("tag", "--input-format", "jsonl", "--format", "jsonl", stdin=lines)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert result.stderr.startswith("error: <stdin>:20001: ")
-    assert len(records(result)) > 10_000
+    assert result.stderr.startswith(f"error: <stdin>:{count + 1}: ")
+    assert len(records(result)) == count
+
+
+def test_it_says_how_the_input_was_read(run_nerkit):
+    result = run_nerkit("tag", "--format", "jsonl", stdin="id,body\n7,We love Oslo\n")
+    assert result.stderr == "<stdin>: read as CSV, a document for each row, from column 'body'\n"
+    assert [(r["id"], r["entities"][0]["text"]) for r in records(result)] == [("7", "Oslo")]
+
+
+def test_a_bad_file_in_a_folder_is_reported_and_the_rest_are_tagged(run_nerkit, tmp_path):
+    files = {
+        "a.txt": b"Oslo\nTroms\xf8\n",
+        "b.html": b"\n<p>Bergen",
+        "c.png": b"\x89PNG",
+        "d.txt": b"\nLeeds",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    result = run_nerkit("tag", tmp_path, "--format", "jsonl")
+    assert [(r["file"], r["line"], r["text"]) for r in records(result)] == [
+        (str(tmp_path / name), line, text)
+        for name, line, text in [
+            ("a.txt", 1, "Oslo"),
+            ("b.html", 1, "Bergen"),
+            ("d.txt", 1, ""),
+            ("d.txt", 2, "Leeds"),
+        ]
+    ]
+    assert result.returncode == 1
+    for part in ("a.txt:2: this is not utf-8", "skipped 1 that are not documents: 1 .png", "1 of 3 files"):
+        assert part in result.stderr
+
+
+def test_gold_entities_are_kept_under_another_key(tmp_path):
+    gold = {"text": "We love Oslo", "entities": [[0, 2, "PER"]], "input_entities": 1}
+    (tmp_path / "gold.jsonl").write_text(json.dumps(gold))
+    nerkit.tag(nerkit.load(), [tmp_path / "gold.jsonl"], output := io.BytesIO(), format="jsonl")
+    record = json.loads(output.getvalue())
+    assert (record["input_input_entities"], record["input_entities"]) == (gold["entities"], 1)
+    assert [entity["text"] for entity in record["entities"]] == ["Oslo"]
+
+
+def test_the_output_is_never_read_as_input(tmp_path):
+    (source := tmp_path / "a.txt").write_text(TEXT)
+    for given in (source, tmp_path):
+        with (
+            source.open("ab") as output,
+            pytest.raises(nerkit.NerkitError, match="output goes to this input"),
+        ):
+            nerkit.tag(nerkit.load(), [given], output)
+    with (tmp_path / "out.conll").open("wb") as output:
+        nerkit.tag(nerkit.load(), [tmp_path], output)
+    assert (source.read_text(), (tmp_path / "out.conll").read_text()) == (TEXT, ROWS)
+
+
+@pytest.mark.parametrize("option", ["format", "input_format", "unit"])
+def test_an_unknown_choice_is_refused_in_python_too(option):
+    with pytest.raises(nerkit.NerkitError, match="'json'; choose from"):
+        nerkit.tag(nerkit.load(), ["-"], io.BytesIO(), **{option: "json"})
 
 
 @pytest.mark.parametrize(
@@ -123,7 +183,7 @@ def test_an_enormous_line_is_one_record_with_the_entities_of_the_api(run_nerkit)
     text = " " * 70_000 + "Dana Reyes lives in Oslo. " * 5000
     line = json.dumps({"entities": "old", "text": text, "id": 1})
     (record,) = records(run_nerkit("tag", "--input-format", "jsonl", "--format", "jsonl", stdin=line))
-    assert (record["id"], record["text"]) == (1, text)
+    assert (record["id"], record["text"], record["input_entities"]) == (1, text, "old")
     assert [(e["start"], e["end"], e["label"]) for e in record["entities"]] == [
         e[:3] for e in nerkit.load()(text)
     ]

@@ -10,6 +10,7 @@ from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.dialect import CONLLU_NAMES
 from nerkit.formats.columns.layout import find_token_column
 from nerkit.formats.columns.table import CONLLU, Table, declared_labels
+from nerkit.formats.inputs import gathered
 from nerkit.formats.options import Column, ReadOptions
 from nerkit.schemes import OUTSIDE
 
@@ -102,7 +103,7 @@ def streamed_documents(
         sentences = [_sentence(block, columns) for block in blocks if block.rows]
         return Document(sentences, source=file.table.source), blocks
 
-    for blocks in map(list, file.arrivals):
+    for blocks in gathered(file.arrivals):
         columns = columns or _input_columns(file.table, blocks, options)
         whole = []
         for block in blocks:
@@ -127,4 +128,4 @@ def _input_columns(table: Table, blocks: Sequence[Block], options: ReadOptions) 
 
 def _sentence(block: Block, columns: list[int]) -> Sentence:
     tokens, *extras = ([row[column] or " " for row in block.rows] for column in columns)
-    return Sentence(tokens, columns=extras)
+    return Sentence(tokens, lines=block.row_lines, columns=extras)

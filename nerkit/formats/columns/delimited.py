@@ -8,6 +8,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from nerkit.errors import NerkitError
+from nerkit.formats.lines import check_length
 
 Row = tuple[int, str, list[str]]  # its first line, its text and its cells
 
@@ -17,12 +18,17 @@ QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 class Delimited(NamedTuple):
     delimiter: str
     quoted: bool
+    padded: bool = True  # spaces after a delimiter are not part of the cell
 
     def cells(self, line: str) -> list[str]:
         return [cell.strip() for cell in next(self._reader([line]))]
 
     def leaves_quote_open(self, line: str) -> bool:
         return self.quoted and '"' in line and not _whole_row(self.delimiter).fullmatch(line)
+
+    def quotes_whole_cells(self, row: str) -> bool:
+        """Whether each cell that starts with a quote ends with it too."""
+        return '"' not in row or _whole_row(self.delimiter, strict=True).fullmatch(row) is not None
 
     def rows(self, batches: Iterable[list[str]], source: str) -> Iterator[Iterator[Row]]:
         """The rows that each batch of lines completes. A quoted cell may run over several lines."""
@@ -31,13 +37,14 @@ class Delimited(NamedTuple):
         for lines in batches:
             numbers, texts = [], []
             for line in lines:
-                is_open = (held or '"' in line) and self.leaves_quote_open('"' + line if held else line)
+                is_open = self.leaves_quote_open('"' * bool(held) + line) if '"' in line else bool(held)
                 held.append(line)
                 if not is_open:
                     numbers.append(number)
                     texts.append("\n".join(held))
                     number, held = number + len(held), []
-            yield zip(numbers, texts, self._reader(texts), strict=True)
+            yield self._parsed(numbers, texts, source)
+            check_length(sum(map(len, held)) + len(held), "row, in which a quote opens,", source, number)
         if held:
             raise open_quote(source, number)
 
@@ -48,9 +55,20 @@ class Delimited(NamedTuple):
             raise NerkitError(f"this row has {len(cells)} cells, not {width}; {advice}", source, line)
         return (cells + [""] * width)[:width]
 
+    def _parsed(self, numbers: list[int], texts: list[str], source: str) -> Iterator[Row]:
+        reader = self._reader(texts)
+        for number, text in zip(numbers, texts, strict=True):
+            try:
+                yield number, text, next(reader)
+            except csv.Error:
+                advice = "put quotes around the cell"
+                raise NerkitError(
+                    f"a cell of this row holds a carriage return; {advice}", source, number
+                ) from None
+
     def _reader(self, rows: Iterable[str]) -> Iterator[list[str]]:
         quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        return csv.reader(rows, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True)
+        return csv.reader(rows, delimiter=self.delimiter, quoting=quoting, skipinitialspace=self.padded)
 
 
 def sniff(lines: Sequence[str], delimiters: str = "\t,;| ") -> list[Delimited]:
@@ -67,6 +85,12 @@ def sniff(lines: Sequence[str], delimiters: str = "\t,;| ") -> list[Delimited]:
     return sorted((Delimited(one, one in ",;") for one in usual), key=evidence, reverse=True)
 
 
+def declared_delimiter(lines: Sequence[str]) -> str:
+    """The delimiter that Excel's first line `sep=;` names, if there is such a line."""
+    found = re.fullmatch(r'"?sep=([\t,;|])"?[\t,; ]*', lines[0], re.IGNORECASE) if lines else None
+    return found[1] if found else ""
+
+
 def open_quote(source: str, line: int) -> NerkitError:
     return NerkitError('a quote opens in this row and does not close; write " as """"', source, line)
 
@@ -79,8 +103,10 @@ def _has_quotes(lines: Sequence[str]) -> bool:
 
 
 @cache
-def _whole_row(delimiter: str) -> re.Pattern[str]:
-    cell = rf' *+(?:"(?:[^"]++|"")*+"|(?!"))[^{delimiter}]*+'
+def _whole_row(delimiter: str, strict: bool = False) -> re.Pattern[str]:
+    quoted, rest = '"(?:[^"]++|"")*+"', f"[^{delimiter}]*+"
+    after_quote = r"[ \r]*+" if strict else rest
+    cell = f' *+(?:{quoted}{after_quote}|(?!"){rest})'
     return re.compile(rf"{cell}(?:[{delimiter}]{cell})*+")
 
 

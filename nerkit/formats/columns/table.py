@@ -48,19 +48,23 @@ class Table:
         return pairwise(sorted({0, *changes, *self.starts, len(declared)}))
 
     def index(self, column: Column) -> int:
-        """Where a column that the user named is, from 0."""
-        name, width = str(column).strip().lower(), len(self.columns)
-        if name in self.names:
-            return self.names.index(name)
-        if name.isdecimal() and 1 <= int(name) <= width:
-            return int(name) - 1
-        choices = f"1 to {width}" + (f", or {', '.join(filter(None, self.names))}" if self.names else "")
-        raise NerkitError(f"there is no column {column!r}; the columns are {choices}", self.source)
+        return column_index(column, self.names, len(self.columns), self.source)
 
     def column_name(self, index: int) -> str:
         """What messages call a column, as in `3 (tag)`."""
         name = self.names[index] if index < len(self.names) else ""
         return f"{index + 1} ({name})" if name else str(index + 1)
+
+
+def column_index(column: Column, names: Sequence[str], width: int, source: str) -> int:
+    """Where a column that the user named is, from 0. `names` are in lower case."""
+    name = str(column).strip().lower()
+    if name in names:
+        return names.index(name)
+    if name.isdecimal() and 1 <= int(name) <= width:
+        return int(name) - 1
+    choices = f"1 to {width}" + (f", or {', '.join(name[:40] for name in names if name)}" if names else "")
+    raise NerkitError(f"there is no column {column!r}; the columns are {choices}", source)
 
 
 def declared_labels(text: str) -> frozenset[str] | None:

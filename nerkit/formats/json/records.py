@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from nerkit.documents import Document, Sentence
 from nerkit.errors import NerkitError, Problem
+from nerkit.formats.lines import LONGEST_TEXT, check_length
 from nerkit.formats.options import Column
 
 _TOKEN_KEYS = ("tokens", "words", "token", "chars", "sentence", "text")
@@ -39,13 +40,20 @@ class Record(NamedTuple):
 
     def text(self, key: Column | None = None) -> str | None:
         """The record's text. Label Studio keeps it in `data`, under any name."""
-        data = self.fields.get("data")
-        for fields in (self.fields, data) if isinstance(data, dict) else (self.fields,):
-            for name in _TEXT_KEYS if key is None else (str(key),):
-                if isinstance(text := fields.get(name), str):
-                    return text
-        texts = [text for text in data.values() if isinstance(text, str)] if isinstance(data, dict) else []
-        return texts[0] if len(texts) == 1 and key is None else None
+        if name := self.text_key(key):
+            return self.fields[name]
+        if not isinstance(data := self.fields.get("data"), dict):
+            return None
+        texts = {name: text for name, text in data.items() if isinstance(text, str)}
+        if name := self._replace(fields=texts).text_key(key):
+            return texts[name]
+        return next(iter(texts.values())) if len(texts) == 1 and key is None else None
+
+    def text_key(self, key: Column | None = None) -> str | None:
+        for name in _TEXT_KEYS if key is None else (str(key),):
+            if isinstance(self.fields.get(name), str):
+                return name
+        return None
 
     def token_key(self, key: Column | None = None) -> str | None:
         """The key of the record's list of tokens, if it has one."""
@@ -60,15 +68,15 @@ class Record(NamedTuple):
         if (text := self.text(key)) is not None:
             return text
         if not (name := self.token_key(key)):
-            raise self.lacks_text()
+            raise self.lacks_text("--text-column", key)
         tokens = [token or " " for token in self.fields[name]]
         return Document([Sentence(tokens)] if tokens else [])
 
-    def lacks_text(self) -> NerkitError:
+    def lacks_text(self, option: str = "--token-column", key: Column | None = None) -> NerkitError:
         keys = ", ".join(map(repr, list(self.fields)[:10])) or "none"
+        wanted = '"text" string or "tokens" list' if key is None else f'string "{key}"'
         return self.error(
-            f'this record has no "text" string or "tokens" list (its keys: {keys}); '
-            "add one, or name the key with --token-column"
+            f"this record has no {wanted} (its keys: {keys}); add one, or name the key with {option}"
         )
 
 
@@ -89,36 +97,42 @@ def parse_records(chunks: Iterable[str], source: str) -> Iterator[Iterator[Recor
     """The records that each chunk completes: of JSONL, of indented objects, or of a list of them."""
     parser = _Parser(source)
     held: list[str] = []
+    size = 0
     for chunk in chunks:
         held.append(chunk)
+        size += len(chunk)
         # A long record is parsed again only as it doubles, or where a sender may be waiting for an answer.
-        if chunk.endswith("\n") or sum(map(len, held)) >= len(parser.unfinished):
-            yield parser.records("".join(held))
-            held = []
+        may_wait = chunk.endswith("\n") and chunk.rstrip().endswith(("}", "]", ","))
+        is_too_long = size + len(parser.unfinished) > LONGEST_TEXT
+        if may_wait or size >= len(parser.unfinished) or is_too_long:
+            text, held, size = "".join(held), [], 0
+            yield parser.records(text)
+            check_length(len(parser.unfinished), "record", source, parser.line)
     yield parser.records("".join(held), is_last=True)
 
 
 class _Parser:
     def __init__(self, source: str, line: int = 1) -> None:
         self.unfinished = ""
-        self._source, self._line, self._in_list = source, line, False
+        self._source, self.line, self._in_list = source, line, False
 
     def records(self, text: str, is_last: bool = False) -> Iterator[Record]:
         text, position, counted = self.unfinished + text, 0, 0
         while found := _VALUE_START.search(text, position):
             position = found.start()
-            self._line, counted = self._line + text.count("\n", counted, position), position
+            self.line, counted = self.line + text.count("\n", counted, position), position
             if text[position] == "]" if self._in_list else _LIST_OF_RECORDS.match(text, position):
                 position, self._in_list = position + 1, not self._in_list
             elif decoded := self._decode(text, position, is_last):
                 value, position = decoded
-                yield _as_record(value, self._source, self._line)
+                for fields in _as_records(value, self._source, self.line, self._in_list):
+                    yield Record(fields, self._source, self.line)
             else:
                 break
         self.unfinished = text[position:] if found else ""
         if is_last and self._in_list:
             raise self._error("the list of records is never closed; is the file cut short?")
-        self._line += text.count("\n", counted, len(text) - len(self.unfinished))
+        self.line += text.count("\n", counted, len(text) - len(self.unfinished))
 
     def _decode(self, text: str, position: int, is_last: bool) -> tuple[Any, int] | None:
         """A value and its end, or None if the rest of it may be yet to come."""
@@ -128,20 +142,22 @@ class _Parser:
             if not is_last and (error.msg.startswith("Unterminated") or text.find("\n", error.pos) < 0):
                 return None
             below = text.count("\n", position, error.pos)
-            where = f"line {self._line + below}, column {error.colno}" if below else f"column {error.colno}"
+            where = f"line {self.line + below}, column {error.colno}" if below else f"column {error.colno}"
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise self._error(f"this record is not valid JSON: {cause} at {where}") from None
         except (RecursionError, ValueError):
             raise self._error("this record nests too deeply, or has too long a number") from None
 
     def _error(self, message: str) -> NerkitError:
-        return NerkitError(message, self._source, self._line)
+        return NerkitError(message, self._source, self.line)
 
 
-def _as_record(value: object, source: str, line: int) -> Record:
+def _as_records(value: object, source: str, line: int, in_list: bool) -> list[dict[str, Any]]:
     match value:
         case dict():
-            return Record(value, source, line)
+            return [value]
         case [str(text), dict(fields)]:
-            return Record({"text": text, **fields}, source, line)
+            return [{"text": text, **fields}]
+        case list() if not in_list and all(isinstance(text, str) for text in value):
+            return [{"text": text} for text in value]
     raise NerkitError('this is not a record; each is an object like {"text": "..."}', source, line)
