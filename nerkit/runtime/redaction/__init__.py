@@ -1,0 +1,1 @@
+"""Hiding names and contacts: what to hide, its other mentions, and the placeholder for each."""
