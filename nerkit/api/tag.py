@@ -2,72 +2,113 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO
 
 from nerkit.documents import Document
-from nerkit.formats.columns.blocks import ColumnFile
-from nerkit.formats.columns.writer import conll_sentences, layers_comment, with_predictions
+from nerkit.errors import NerkitError
 from nerkit.formats.inputs import Input
-from nerkit.formats.json.writer import jsonl_record
 from nerkit.formats.options import DEFAULTS, ReadOptions, check_choice
+from nerkit.formats.reading import Stream, read_corpus
 from nerkit.formats.sources import Sources
 from nerkit.runtime.output import Job, write_in_turn
 from nerkit.runtime.tagger import Tagger
-from nerkit.views import highlight, page
+from nerkit.text.offsets import joined
+from nerkit.views.outputs import FORMATS, output_for
+from nerkit.views.outputs.output import Output
+from nerkit.views.status import Reached
 
-FORMATS = ("conll", "jsonl", "pretty", "html")
+Paths = str | Path | Sequence[str | Path]
 
 
 def tag(
     tagger: Tagger,
-    files: str | Path | Sequence[str | Path],
+    files: Paths,
     output: BinaryIO,
     *,
     input_format: str | None = None,
     unit: str | None = None,
     format: str = "conll",
+    pick: int | None = None,
+    labelled: Sequence[str | Path] = (),
     colour: bool = False,
     options: ReadOptions = DEFAULTS,
     notify: Callable[[str], object] = lambda line: None,
+    progress: Callable[[Reached], object] = lambda reached: None,
 ) -> None:
     """Write the tagged files, and those in any folders, to `output` in UTF-8.
 
     Without `input_format` and `unit`, each file's name and content decide, and `notify` is told what they
-    were found to be. A bad file does not stop the others: the error is raised at the end.
+    were found to be. With `pick`, only so many documents are written: those most worth labelling, and none
+    that the `labelled` files have. A bad file does not stop the others: the error is raised at the end.
     """
-    check_choice("format", format, FORMATS)
+    check_choice("format", format, tuple(FORMATS))
+    _check_pick(pick, labelled, format)
     options = replace(options, extra_columns=options.extra_columns or tagger.extra_columns)
     sources = Sources(files, output, options, input_format, unit, notify)
-    task, depth = tagger.task, tagger.layers
+    writer = output_for(format)(tagger, sources, colour, notify)
 
     def jobs() -> Iterator[Job]:
-        if format == "html":
-            yield [page.opening("Entities")]
-        for stream in sources:
-            if format == "conll" and not stream.columns:
-                yield [layers_comment(depth)]
+        yield [writer.opening()]
+        streams = _followed(writer, progress)
+        for stream in _picked(writer, streams, pick, labelled) if pick else streams:
+            yield [writer.heading(stream)]
             for batch in stream.batches:
-                yield job(batch, stream.columns)
-        if format == "html":
-            yield [page.CLOSING]
-
-    def job(batch: list[Input], columns: ColumnFile | None) -> Job:
-        # Only JSONL shows scores, so only it pays for them.
-        tagged = tagger.tagged([one.content for one in batch], scores=format == "jsonl")
-        for one, document in zip(batch, tagged, strict=True):
-            if columns and format == "conll":
-                yield from with_predictions(columns, one.blocks, document, task, depth)
-            elif document.sentences or not columns:  # comments and markers alone are not a document
-                yield from written(document, one)
-
-    def written(document: Document, one: Input) -> Iterable[str]:
-        if format == "conll":
-            return conll_sentences(document, task, depth)
-        if format == "jsonl":
-            place = {"file": one.source, "line": one.line} if sources.are_several else {}
-            return jsonl_record(document, place | (one.kept_fields() or {}))
-        return [highlight.pretty(document, colour) if format == "pretty" else page.paragraph(document)]
+                yield writer.job(stream, batch)
 
     write_in_turn(jobs(), output, tagger.threads)
+    write_in_turn(iter([writer.closing()]), output, 1)
     sources.finish()
+
+
+def _check_pick(pick: int | None, labelled: Sequence[str | Path], format: str) -> None:
+    if pick is not None and pick < 1:
+        raise NerkitError(f"cannot pick {pick} texts; give 1 or more")
+    if pick and format == "redacted":
+        raise NerkitError("--pick does not go with --format redacted; redact first, and pick from the result")
+    if labelled and not pick:
+        raise NerkitError("--labelled names texts that --pick must pass over; add --pick N")
+
+
+def _followed(writer: Output, progress: Callable[[Reached], object]) -> Iterator[Stream]:
+    """Each file's stream, in the batches that the format wants, each of which is told to `progress`."""
+    characters = 0
+
+    def batches(stream: Stream, number: int) -> Iterator[list[Input]]:
+        nonlocal characters
+        for batch in writer.batches(stream):
+            characters += sum([_size(one) for one in batch])
+            progress(Reached(number, len(writer.sources.files), characters))
+            yield batch
+
+    for number, stream in enumerate(writer.sources, 1):
+        yield stream._replace(batches=batches(stream, number))
+
+
+def _size(one: Input) -> int:
+    if isinstance(one.content, str):
+        return len(one.content)
+    return sum(sum(map(len, sentence.tokens)) for sentence in one.content.sentences)
+
+
+def _picked(
+    writer: Output, streams: Iterable[Stream], number: int, labelled: Sequence[str | Path]
+) -> Iterator[Stream]:
+    from nerkit.runtime.picking import pick
+
+    known = [
+        text for path in labelled for document in read_corpus(path).documents for text in _texts(document)
+    ]
+    batches = ([((each, one), one.content) for one in batch] for each in streams for batch in each.batches)
+    chosen = pick(writer.tagger, batches, number, known)
+    if len(chosen) < number:
+        writer.notify(f"picked {len(chosen):,}, not {number:,}: the rest are blank, labelled or near-copies")
+    for _, group in groupby(chosen, lambda pair: id(pair[0])):
+        own, inputs = zip(*group, strict=True)
+        yield own[0]._replace(batches=iter([list(inputs)]))
+
+
+def _texts(document: Document) -> list[str]:
+    """A labelled text, and each of its sentences: a column file does not say which of them were one text."""
+    return [document.text or "", *(joined(sentence.tokens) for sentence in document.sentences)]

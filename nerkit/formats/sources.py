@@ -36,12 +36,13 @@ class Sources:
         check_choice("unit", unit, UNITS)
         named = [paths] if isinstance(paths, str | Path) else list(paths)
         self.files, self._skipped = walk(named)
-        self.are_several = len(named) > 1 or self.files != named
+        self.has_folder = self.files != named
+        self.are_several = len(named) > 1 or self.has_folder
         for path in [path for path in self.files if _is_same_file(path, output)]:
             if path in named or Path(path).stat().st_size:
                 raise NerkitError("the output goes to this input; send it to another file", source_name(path))
             self.files.remove(path)  # the shell has just made it, inside the folder
-        self._read = partial(read_stream, options=options, format=format, unit=unit)
+        self.read = partial(read_stream, options=options, format=format, unit=unit)
         self._notify = notify
         self._readings: Counter[str] = Counter()
         self._faults: list[NerkitError] = []
@@ -50,12 +51,12 @@ class Sources:
         for path in self.files:
             stream = None
             with self._reported():
-                stream = self._read(path)
+                stream = self.read(path)
             if stream:
                 if stream.reading and stream.reading not in self._readings:
                     self._notify(located(f"read as {stream.reading}", stream.file.source))
                 self._readings[stream.reading] += 1
-                yield stream._replace(batches=self._until_fault(stream.batches))
+                yield stream._replace(batches=self.until_fault(stream.batches))
 
     def finish(self) -> None:
         """Sum up what was read and skipped, and raise an error if a file was bad."""
@@ -74,7 +75,7 @@ class Sources:
         if self._faults:
             raise self._faults[0]
 
-    def _until_fault(self, batches: Iterable[list[Input]]) -> Iterator[list[Input]]:
+    def until_fault(self, batches: Iterable[list[Input]]) -> Iterator[list[Input]]:
         with self._reported():
             yield from batches
 

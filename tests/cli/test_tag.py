@@ -151,7 +151,10 @@ def test_the_output_is_never_read_as_input(tmp_path):
             nerkit.tag(nerkit.load(), [given], output)
     with (tmp_path / "out.conll").open("wb") as output:
         nerkit.tag(nerkit.load(), [tmp_path], output)
-    assert (source.read_text(), (tmp_path / "out.conll").read_text()) == (TEXT, ROWS)
+    assert (source.read_text(), (tmp_path / "out.conll").read_text()) == (
+        TEXT,
+        f"# source = {source}:1\n{ROWS}",
+    )
 
 
 @pytest.mark.parametrize("option", ["format", "input_format", "unit"])
