@@ -10,6 +10,7 @@ from typing import Any
 from nerkit.documents import Document, Task, layers, sentences_of
 from nerkit.errors import Problem
 from nerkit.formats.columns.writer import as_cell
+from nerkit.formats.spreadsheet import as_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,12 @@ def vocabularies(documents: Sequence[Document]) -> dict[str, Iterator[str]]:
             characters[character] += count
     labels = Counter(span.label for sentence in sentences_of(documents) for span in sentence.spans)
     return {
-        name: (f"{as_cell(entry)}\t{count}\n" for entry, count in counts.most_common())
+        name: (f"{_cell(entry)}\t{count}\n" for entry, count in counts.most_common())
         for name, counts in {"words": words, "characters": characters, "labels": labels}.items()
     }
+
+
+def _cell(entry: str) -> str:
+    """A spreadsheet would take a leading quote for the start of a quoted cell, and drop it from `"=1+1`."""
+    cell = as_text(as_cell(entry))
+    return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from nerkit.documents import Corpus, Document, Sentence, outside_in
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.blocks import LONGEST, Block, ColumnFile, filled_table, streamed_documents
-from nerkit.formats.columns.layout import Layout
+from nerkit.formats.columns.layout import Layout, have_language_codes, without_language_codes
 from nerkit.formats.columns.predictions import gold_and_predicted_columns, predicted_columns
 from nerkit.formats.columns.scanner import scan_columns
 from nerkit.formats.columns.sheets import find_sheet, scan_sheet
@@ -26,6 +26,7 @@ from nerkit.formats.json.records import looks_like_json, parse_records
 from nerkit.formats.lines import TextFile, suffix_of
 from nerkit.formats.options import DEFAULTS, ReadOptions, check_choice
 from nerkit.formats.prose import UNITS, text_inputs, unwrapped_inputs
+from nerkit.formats.spans.texts import LabelledTexts, span_corpus
 from nerkit.formats.wrapping import wrap_width
 from nerkit.text.placement import crossing_problems
 
@@ -177,6 +178,20 @@ def _as_prediction(layout: Layout, indices: list[int], gold: Corpus, strict: boo
 
 def _load(path: str | Path, options: ReadOptions, predicted: bool = False) -> Corpus | Table:
     """Text with spans is a corpus at once. Any other format gives a table, whose tags are yet to be found."""
+    found = _contents(path, options, predicted)
+    if isinstance(found, LabelledTexts):
+        if options.extra_columns:
+            advice = "use a column file"
+            raise NerkitError(
+                f"extra columns are needed, and text with spans has none; {advice}", found.source
+            )
+        found = span_corpus(found, options.task)
+    if not (found.documents if isinstance(found, Corpus) else found.lines):
+        raise NerkitError("there are no labelled sentences in this file", found.source)
+    return found
+
+
+def _contents(path: str | Path, options: ReadOptions, predicted: bool) -> LabelledTexts | Corpus | Table:
     file = TextFile(path, options.encoding)
     head = file.head()
     opening = "\n".join(head[:50])
@@ -184,17 +199,10 @@ def _load(path: str | Path, options: ReadOptions, predicted: bool = False) -> Co
         raise NerkitError(
             "this is not text; unpack it, or if it is UTF-16 say so with --encoding", file.source
         )
-
     if looks_like_json(opening):
         records = list(chain.from_iterable(parse_records(file.chunks(), file.source)))
-        if predicted:  # `nerkit tag` keeps gold's keys beside its own entities
-            options = replace(options, tag_columns=())
-        found = read_records(records, options) if records else Corpus([])
-    else:
-        found = filled_table(_columns(file, head, options), options)
-    if not (found.documents if isinstance(found, Corpus) else found.lines):
-        raise NerkitError("there are no labelled sentences in this file", file.source)
-    return found
+        return read_records(records, options, predicted) if records else Corpus([], file.source)
+    return filled_table(_columns(file, head, options), options)
 
 
 def _corpus(layout: Layout, tagged: Sequence[TagColumn]) -> Corpus:
@@ -202,6 +210,10 @@ def _corpus(layout: Layout, tagged: Sequence[TagColumn]) -> Corpus:
     table, outer = layout.table, tagged[0]
     problems = [*table.problems, *chain.from_iterable(column.problems for column in tagged)]
     tokens = table.columns[layout.token]
+    if have_language_codes(tokens):
+        message = f"each token starts with a code, as {tokens[0][:40]!r} does, and is read without it"
+        problems.append(Problem("language codes", message, table.source, table.lines[0]))
+        tokens = without_language_codes(tokens)
     if "" in tokens:
         empty = (line for line, text in zip(table.lines, tokens, strict=True) if not text)
         problems += [Problem("empty token", "it is read as a space", table.source, line) for line in empty]

@@ -15,6 +15,7 @@ from nerkit.formats.lines import TextFile
 Block = tuple[list[str], Array]
 BLOCK_ROWS = 20_000
 _HEADER = re.compile(r"(\d+)[ \t]+(\d+)\s*")
+_TEXT_ROW = re.compile(rb"\S+([ \t]+-?\d[-+.\deE]*){2,}[ \t\r-]*(\n|\Z)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -25,7 +26,8 @@ def vector_blocks(path: Path, encoding: str) -> Iterator[Block]:
         with opener(path, "rb") as file:
             header = _HEADER.fullmatch(file.readline(64).decode("latin-1"))
             start = file.read(4096)
-            if header and (".bin" in path.suffixes or _CONTROL_BYTE.search(start)):
+            is_named_binary = ".bin" in path.suffixes and not _TEXT_ROW.match(start)
+            if header and (is_named_binary or _CONTROL_BYTE.search(start)):
                 chunks = chain([start], iter(lambda: file.read(1 << 24), b""))
                 yield from _binary_blocks(chunks, int(header[1]), int(header[2]), path, encoding)
                 return

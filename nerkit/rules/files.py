@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nerkit.errors import NerkitError
-from nerkit.formats.columns.delimited import QUOTED, Delimited, open_quote, sniff
+from nerkit.formats.columns.delimited import QUOTED, Delimited, declared_delimiter, open_quote, sniff
 from nerkit.formats.json.records import parse_line
-from nerkit.formats.lines import TextFile
+from nerkit.formats.lines import TextFile, suffix_of
 
 Kind = Literal["phrase", "caseless", "regex"]
 Rule = tuple[Kind, str, str, str]  # the kind, the pattern, the label, and the id or ""
@@ -18,33 +18,43 @@ _LONGEST_PHRASE = 1000
 _REGEX_PREFIX = "regex:"
 _PHRASE_HEADING = re.compile(r"(phrase|pattern|text|name|term|word|keyword|entity|alias)s?|entity[ _]name")
 _LABEL_HEADING = re.compile(r"(entity[ _])?(label|type|tag|class|category)s?")
+_ID_HEADING = re.compile(r"(\w+[ _])?(id|identifier)")
+_OTHER_HEADING = re.compile(r"(code|description|note|comment|source|count|frequency|synonym|url)s?")
+_ONE_LABEL = "give all the phrases one label, as in --rules DRUG=FILE"
 _LABEL = re.compile(r'(?!O$)[^\s"\x00-\x1f\x7f-\x9f\ud800-\udfff]+')
 
 
-def read_rules(path: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:
-    """Each rule of a file, after its line number."""
+def read_rules(source: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:
+    """Each rule of a file, after its line number. `LABEL=FILE` names a list of terms that have no labels."""
+    label, path = _label_and_path(source)
     file = TextFile(path, encoding)
-    name = file.source
-    delimiters = "\t,;" if name.lower().removesuffix(".gz").endswith(".csv") else "\t"
-    sample = [line for line in file.head() if not _is_comment(line.strip(), delimiters)]
+    name, head = file.source, file.head()
+    declared = declared_delimiter(head)
+    delimiters = declared or ("\t,;" if suffix_of(path) == ".csv" else "\t")
+    sample = [line for line in head[bool(declared) :] if not _is_comment(line.strip(), delimiters, label)]
     form = next(iter(sniff(sample, delimiters)), Delimited("\t", False))
     first: list[str] = []  # it may be a header, which joined files repeat
     columns: list[int] = []
     labels: set[str] = set()
     for number, line in enumerate(chain.from_iterable(file.rows()), 1):
         bare = line.strip()
-        if _is_comment(bare, delimiters):
+        if _is_comment(bare, delimiters, label) or (declared and number == 1):
             continue
         try:
             if bare[0] == "{" and bare[1:].lstrip()[:1] == '"':
-                rule = _from_json(parse_line(bare, name, number).fields)
+                rule = _from_json({"label": label or None} | parse_line(bare, name, number).fields)
             else:
                 cells = _cells(line, form, len(first), name, number)
-                if not first:
-                    first, columns = cells, _header(cells)
+                if any(cells) and not first:
+                    first, columns = cells, _header(cells, label)
                 if not any(cells) or (columns and cells == first):
                     continue
-                rule = _from_row([cells[at] if at < len(cells) else "" for at in columns] or cells)
+                if label and not columns and len(cells) > 1 and form.delimiter != "\t":
+                    raise ValueError(
+                        "this list has several columns; add a header that calls one of them phrase"
+                    )
+                phrase, *others = [cells[at] if at < len(cells) else "" for at in columns] or cells
+                rule = _from_row([phrase, label, *others] if label else [phrase, *others])
             _check(rule, labels)
         except ValueError as error:
             raise NerkitError(str(error), name, number) from None
@@ -53,9 +63,15 @@ def read_rules(path: str | Path, encoding: str) -> Iterator[tuple[int, Rule]]:
         raise NerkitError("there are no rules in this file", name)
 
 
-def _is_comment(line: str, delimiters: str) -> bool:
+def _label_and_path(source: str | Path) -> tuple[str, str | Path]:
+    label, _, path = str(source).partition("=")
+    is_labelled = label and path and "/" not in label and not Path(source).exists()
+    return (label, Path(path).expanduser()) if is_labelled else ("", source)
+
+
+def _is_comment(line: str, delimiters: str, label: str) -> bool:
     """An empty line counts. A phrase may start with `#`, as a hashtag does."""
-    return line[:1] in "#" and (line[1:2] in " #" or not any(one in line for one in delimiters))
+    return line[:1] in "#" and (line[1:2] in " #" or not (label or any(one in line for one in delimiters)))
 
 
 def _cells(line: str, form: Delimited, width: int, source: str, number: int) -> list[str]:
@@ -72,15 +88,19 @@ def _unquoted(cell: str) -> str:
     return quoted[1].replace('""', '"').strip() if quoted else cell
 
 
-def _header(cells: list[str]) -> list[int]:
-    """The columns of the phrase, the label and any id, if this row names them."""
+def _header(cells: list[str], label: str) -> list[int]:
+    """The columns of the phrase, the label unless one is given, and any id, if this row names them."""
     names = [cell.lower() for cell in cells]
     phrases = [column for column, name in enumerate(names) if _PHRASE_HEADING.fullmatch(name)]
     labels = [column for column, name in enumerate(names) if _LABEL_HEADING.fullmatch(name)]
-    if not labels and "entity" in names:  # as in `pattern`, `entity`
+    ids = [column for column, name in enumerate(names) if _ID_HEADING.fullmatch(name)][:1]
+    if not labels and "entity" in names and len(phrases) > 1:  # as in `pattern`, `entity`
         labels = [names.index("entity")]
         phrases.remove(labels[0])
-    ids = [names.index("id")] if "id" in names else []
+    if phrases and label:
+        return [phrases[0], *ids]
+    if phrases and not labels and (ids or any(map(_OTHER_HEADING.fullmatch, names))):
+        raise ValueError(f"this header names no column of labels; add one called label, or {_ONE_LABEL}")
     return [phrases[0], labels[0], *ids] if phrases and labels else []
 
 
@@ -88,7 +108,7 @@ def _from_row(cells: list[str]) -> Rule:
     if not 2 <= len(cells) <= 3:
         found = "no label after a tab" if len(cells) < 2 else f"{len(cells)} columns"
         advice = "write PHRASE<tab>LABEL[<tab>ID] or one JSON object a line, and name a CSV file *.csv"
-        raise ValueError(f"this line has {found}; {advice}")
+        raise ValueError(f"this line has {found}; {advice}" + f"; or {_ONE_LABEL}" * (len(cells) < 2))
     pattern, label, identifier = cells[0], cells[1], cells[2] if len(cells) == 3 else ""
     if pattern.startswith(_REGEX_PREFIX):
         return "regex", pattern.removeprefix(_REGEX_PREFIX).lstrip(), label, identifier

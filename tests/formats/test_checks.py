@@ -55,7 +55,7 @@ def test_labels_that_differ_only_in_case_are_reported(check):
 @pytest.mark.parametrize(
     "content",
     [
-        "Dana PER-B\nReyes PER-I\nleft O\n",
+        "Dana PER:B\nReyes PER:I\nleft O\n",
         "Dana B:PER\nReyes I:PER\nleft O\n",
         [{"text": "Dana Reyes", "label": [[0, 4, "B-PER"], [5, 10, "I-PER"]]}],
     ],

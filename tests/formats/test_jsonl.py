@@ -139,7 +139,7 @@ def test_texts_that_nobody_annotated_are_not_learnt_as_outside(read, shown):
     ]
     corpus = read([*skipped, {"text": "yes", "answer": "accept"}])
     assert shown(corpus) == ["yes"]
-    assert kinds(corpus) == [("skipped record", line) for line in (1, 2, 3, 4)]
+    assert kinds(corpus) == [("skipped record", line) for line in (1, 2, 3, 4)] + [("no entities", 0)]
 
 
 def test_a_yes_or_no_answer_says_nothing_of_other_tokens(read):

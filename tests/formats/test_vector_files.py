@@ -24,7 +24,7 @@ def binary(rows, count=2, end=b"\n"):
     )
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.vec.gz"])
+@pytest.mark.parametrize("name", ["v.txt", "v.vec.gz", "v.bin"])
 @pytest.mark.parametrize(
     "text",
     [ROWS, "4 2\n" + ROWS, ROWS.replace("\n", "\r"), "\ufeff4 2\n" + ROWS.replace("\n", "\r\n") + "\r\n"],
@@ -53,6 +53,7 @@ def test_a_bad_row_is_an_error_with_its_line(tmp_path, row):
     [
         ("v.bin", binary([("a", (1, 2))]), "promises 2 vectors, but 1"),
         ("v.bin", binary([("a", (1, 2)), ("b", (1, np.nan))]), "vector 2 holds"),
+        ("v.bin", struct.pack("<3i", 793712314, 12, 300), "a fastText model.*the .vec file"),
         ("v.txt", b"", "no vectors"),
         ("v.txt", b"Oslo B-LOC\n", "is it a vector file"),
     ],

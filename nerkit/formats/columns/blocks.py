@@ -8,7 +8,7 @@ from itertools import chain
 from nerkit.documents import Document, Sentence
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.dialect import CONLLU_NAMES
-from nerkit.formats.columns.layout import find_token_column
+from nerkit.formats.columns.layout import find_token_column, have_language_codes, without_language_codes
 from nerkit.formats.columns.table import CONLLU, Table, declared_labels
 from nerkit.formats.inputs import gathered
 from nerkit.formats.options import Column, ReadOptions
@@ -128,4 +128,6 @@ def _input_columns(table: Table, blocks: Sequence[Block], options: ReadOptions) 
 
 def _sentence(block: Block, columns: list[int]) -> Sentence:
     tokens, *extras = ([row[column] or " " for row in block.rows] for column in columns)
+    if have_language_codes(tokens):
+        tokens = without_language_codes(tokens)
     return Sentence(tokens, lines=block.row_lines, columns=extras)

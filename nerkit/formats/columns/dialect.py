@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
@@ -11,6 +11,8 @@ DOCSTART = "-DOCSTART-"
 CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 ROW_ID = re.compile(r"\d+([-.]\d+)?")
 MARKER = re.compile(r"[ \t]*-DOCSTART-|#\s*newdoc(\s+id\b.*|\s*)$")
+
+BOUNDARY = re.compile(r"-X-(?![^ \t])")  # conlleval ends a sentence at this token
 
 _METADATA = re.compile(r"#+ *([^\W\d][\w.:-]*( id)? *=|annotates:)|# newpar *$")
 _ENDS_IN_TAG = re.compile(r"^[^=]* (O|[BISU]-\S+) *$")
@@ -62,6 +64,8 @@ class Dialect:
         tabs = 2 * sum("\t" in line.strip(" ") for line in sample) >= len(sample)
         split = _tab_split(sample) if tabs else _at_spaces
         rows = list(map(split, sample))
+        if not tabs and _agreeing(rows) < len(rows):
+            rows = max(rows, list(map(with_whole_labels, rows)), key=_agreeing)
         width = _usual_width(rows)
 
         columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
@@ -74,12 +78,29 @@ class Dialect:
 
 def is_sure_row(line: str) -> bool:
     """Whether a line is a row in any dialect."""
-    return bool(line.strip(" \t")) and line[0] != "#" and not MARKER.match(line)
+    return bool(line.strip(" \t")) and line[0] != "#" and not MARKER.match(line) and not BOUNDARY.match(line)
 
 
 def is_metadata(line: str) -> bool:
     """Whether a line is a document marker, or a comment like `# key = value`."""
     return bool(_METADATA.match(line) or MARKER.match(line))
+
+
+def with_whole_labels(cells: Sequence[str]) -> list[str]:
+    """The cells of a row that was split at spaces, with the words after a tag like `B-Job` in its label."""
+    joined = list(cells[:2])
+    for cell in cells[2:]:
+        follows_label = joined[-1][0].isupper() and joined[-1] != OUTSIDE and is_entity_tag(joined[-1])
+        if follows_label and not is_entity_tag(cell):
+            joined[-1] += f" {cell}"
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _agreeing(rows: Iterable[Sequence[str]]) -> int:
+    """How many rows have the commonest width."""
+    return max(Counter(map(len, rows)).values())
 
 
 def _usual_width(rows: Sequence[list[str]]) -> int:
@@ -96,7 +117,7 @@ def _are_tags(cells: Sequence[str]) -> bool:
 
 def _tab_split(sample: list[str]) -> Split:
     def rows_that_agree(split: Split) -> int:
-        return max(Counter(len(split(line)) for line in sample).values())
+        return _agreeing(map(split, sample))
 
     if 2 * sum(" \t" in line or "\t " in line for line in sample) > len(sample):
         return _between_padded_tabs

@@ -20,6 +20,8 @@ _PREDICTED = "(pred|predict|predicted|prediction|guess)s?"
 TAG_NAME = re.compile(rf"(.*[ _-])?({_TAG}|{_PREDICTED}|gold|true|truth|actual)")
 _PREDICTED_NAME = re.compile(rf"((y|model|{_TAG})[ _-])?{_PREDICTED}([ _-]{_TAG})*")
 
+_LANGUAGE_CODE = re.compile(r"\A([a-z]{2,3}|simple)(-[a-z]+)*:(?!//|$)")
+_NOUN_CHUNKS = {"B-NP", "I-NP", "B-NC", "I-NC"}  # in English and in German
 _BLANKS = {"", "_", "-"}
 _SAMPLE_ROWS = 20_000
 
@@ -38,6 +40,15 @@ def find_token_column(
         if not all(map(ROW_ID.fullmatch, cells)) and not (len(cells) > 10 and has_runs(cells)):
             return index
     return plain[0]
+
+
+def have_language_codes(tokens: Sequence[str]) -> bool:
+    """WikiANN's own files have `en:` or the like before every token."""
+    return bool(tokens) and all(map(_LANGUAGE_CODE.match, tokens))
+
+
+def without_language_codes(tokens: Iterable[str]) -> list[str]:
+    return [_LANGUAGE_CODE.sub("", token) for token in tokens]
 
 
 def has_runs(cells: Sequence[str]) -> bool:
@@ -108,7 +119,7 @@ class Layout:
 
     def is_chunks(self, index: int) -> bool:
         """CoNLL-2003's phrase chunks stand beside its entities, and are written the same way."""
-        return "B-NP" in self.table.columns[index] or "I-NP" in self.table.columns[index]
+        return not _NOUN_CHUNKS.isdisjoint(self.table.columns[index])
 
     def read(self, index: int) -> TagColumn:
         if index not in self._read:
@@ -143,6 +154,7 @@ class Layout:
                 tagged.insert(0, outer)
             else:
                 break
+        self._check_others(tagged, candidates)
         self._check(tagged[0])
         return tagged
 
@@ -158,6 +170,28 @@ class Layout:
         if index not in candidates or self.is_chunks(index):
             return None
         return next(self.readable([index]), None)
+
+    def _check_others(self, tagged: Sequence[TagColumn], candidates: Sequence[int]) -> None:
+        """A column with many more entities than those that are read may be the one that is wanted."""
+        table, read = self.table, [column.index for column in tagged]
+        if tagged[0].task == "tokens":
+            return
+        others = self.readable(
+            index for index in candidates if index not in read and not self.is_chunks(index)
+        )
+        counts = {column.index: column.size() for column in tagged}
+        count = sum(counts.values())
+        # Tags on nearly every token mark words or phrases, not entities.
+        most = max(20, 0.8 * len(table.lines))
+        counts |= {one.index: one.size() for one in others if one.size() > count and one.covered() < most}
+        if len(counts) > len(read):
+            listed = ", ".join(
+                f"column {table.column_name(index)} has {counts[index]:,}" for index in sorted(counts)
+            )
+            if max(counts.values()) > 2 * count:
+                advice = "name the right one with --tag-column, or repeat that for layers, outermost first"
+                raise NerkitError(f"several columns mark entities: {listed}; {advice}", table.source)
+            self._note("other spans", f"{listed}; the last is read, and --tag-column names another")
 
     def _check(self, column: TagColumn) -> None:
         """Any table can be read as parts of speech, so that reading has to be believable."""

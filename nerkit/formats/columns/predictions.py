@@ -102,10 +102,14 @@ def _may_predict(gold: Sequence[TagColumn], predicted: Sequence[TagColumn]) -> b
 
 
 def _may_be_mistakes(outer: TagColumn, inner: TagColumn) -> bool:
-    """A boundary error looks like nesting, if it is alone or its tags are ill-formed."""
+    """Boundary errors look like nesting, if there is one, or they are ill-formed or keep gold's labels."""
     illegal = sum(problem.kind == ILLEGAL for problem in inner.problems)
-    count = sum(map(len, inner.spans))
-    return count == 1 or 10 * illegal > count
+    keeps_labels = all(
+        any(one.start <= span.start < one.end and one.label == span.label for one in holders)
+        for holders, spans in zip(outer.spans, inner.spans, strict=True)
+        for span in spans
+    )
+    return inner.size() == 1 or 10 * illegal > inner.size() or keeps_labels
 
 
 def _groups(columns: Sequence[TagColumn], related: bool = False) -> list[list[TagColumn]]:

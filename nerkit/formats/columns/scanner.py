@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.blocks import Block, ColumnFile
 from nerkit.formats.columns.dialect import (
+    BOUNDARY,
     CONLLU_NAMES,
     MARKER,
     ROW_ID,
@@ -13,6 +14,7 @@ from nerkit.formats.columns.dialect import (
     between_blanks,
     is_metadata,
     is_sure_row,
+    with_whole_labels,
 )
 from nerkit.formats.columns.table import CONLLU, Table
 from nerkit.formats.lines import TextFile
@@ -39,6 +41,7 @@ class _Scanner:
         self._source = source
         self._longest = longest
         self._block = Block(1)
+        self._spaced_labels: set[str] = set()
 
     def arrivals(self, batches: Iterable[list[str]]) -> Iterator[Iterable[Block]]:
         first = 1
@@ -62,7 +65,7 @@ class _Scanner:
                 elif found := _DECLARATION.match(line):
                     block.declared[found[1].lower()] = found[2].strip()
                 block.rest += line + "\n"
-                ended |= not line.strip(" \t")
+                ended |= not line.strip(" \t") or bool(BOUNDARY.match(line))
             else:
                 cells = split(line)
                 # CoNLL-U's ranges and empty nodes, numbered like 1-2 and 1.1, are not tokens.
@@ -108,6 +111,13 @@ class _Scanner:
             return retyped
         if spaced and extra == -1 and line[0] in " \t":
             return [" ", *cells]
+        if spaced and width - 1 in dialect.tagged and len(whole := with_whole_labels(cells)) == width:
+            label = next(cell for cell in whole if " " in cell)[2:]
+            if label not in self._spaced_labels:
+                self._spaced_labels.add(label)
+                message = f"{label!r} is read as one label"
+                self._block.problems.append(Problem("label with spaces", message, self._source, number))
+            return whole
         ends_in_tags = len(dialect.tagged) > 1 and dialect.last == width - 1
         if ends_in_tags and not spaced and len(cells) - 1 not in dialect.tagged:
             # Predictions added to ragged rows are last in each.

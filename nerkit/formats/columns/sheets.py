@@ -11,7 +11,7 @@ from nerkit.formats.columns.layout import TAG_NAME, TOKEN_NAME, has_runs, holds_
 from nerkit.formats.columns.table import Table
 from nerkit.formats.lines import TextFile
 from nerkit.formats.options import ReadOptions
-from nerkit.schemes import UNKNOWN, is_entity_tag
+from nerkit.schemes import OUTSIDE, UNKNOWN, is_entity_tag
 
 _SENTENCE_NAME = re.compile(
     r"(sent|sentence|satz|phrase|句子?)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|编号)?"
@@ -19,6 +19,7 @@ _SENTENCE_NAME = re.compile(
 _DOCUMENT_NAME = re.compile(r"(doc|document|article)[ _.-]*(#|id|idx|index|no\.?|nr|num|number|name)?")
 _ID_NAME = re.compile(r"(text|tweet|post|record|example|utterance)?[ _.-]*id")
 _ANNOTATES = re.compile(r'"?# *annotates *[=:](.*?)"?[,;\t]*$')
+_DOCUMENT_COMMENT = re.compile(r"# *(newdoc\b|(\w+:)?document_id *=)")
 _TITLE_ROWS = 10
 _SAMPLE_ROWS = 300
 
@@ -56,7 +57,8 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
     widest = max(sum(map(bool, row)) for row in rows[_TITLE_ROWS // 2 :] or rows)
     for line, row in enumerate(rows[:_TITLE_ROWS], 1):
         names = [cell.lower() for cell in row]
-        usual = any(map(TOKEN_NAME.fullmatch, names)) and any(map(TAG_NAME.fullmatch, names))
+        has_tags = any(map(TAG_NAME.fullmatch, names)) or (line == 1 and _stands_over_tags(row, rows[1:]))
+        usual = any(map(TOKEN_NAME.fullmatch, names)) and has_tags
         if any(map(is_entity_tag, row)):
             break
         if (usual or (given and given <= set(names))) and names[0] != "#":
@@ -64,6 +66,12 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
         if any(row) and sum(map(bool, row)) == widest and not row[0].startswith("#"):
             break
     return 0
+
+
+def _stands_over_tags(row: Sequence[str], below: Sequence[list[str]]) -> bool:
+    """Whether one of its cells heads a column of tags with prefixes."""
+    columns = zip(*(cells for cells in below if len(cells) == len(row) > 1), strict=True)
+    return any(all(map(is_entity_tag, cells)) and set(cells) != {OUTSIDE} for cells in columns)
 
 
 def scan_sheet(file: TextFile, head: Sequence[str], form: Delimited, top: int, longest: int) -> ColumnFile:
@@ -81,6 +89,7 @@ def scan_sheet(file: TextFile, head: Sequence[str], form: Delimited, top: int, l
         sentence_id = _likely_id_column(names, [row for row in sample if any(row)], document_id)
     table.ids = [column for column in (sentence_id, document_id) if column is not None]
     latest = dict.fromkeys(table.ids, "")
+    misc = names.index("misc") if "misc" in names else None  # HIPE marks the ends of sentences there
     block = Block(1)
 
     def blocks(rows: Iterable[Row]) -> Iterator[Block]:
@@ -89,6 +98,9 @@ def scan_sheet(file: TextFile, head: Sequence[str], form: Delimited, top: int, l
             if number <= top or text == header != "" or (text[:1] == "#" and is_metadata(text)):
                 if declared := _ANNOTATES.match(text):
                     block.declared["annotates"] = declared[1]
+                elif _DOCUMENT_COMMENT.match(text):
+                    yield block
+                    block = Block(number, starts_document=True)
                 elif number < top and any(map(str.strip, cells)):
                     message = f"{text[:60]!r} is skipped"
                     block.problems.append(Problem("line above the header", message, file.source, number))
@@ -109,6 +121,9 @@ def scan_sheet(file: TextFile, head: Sequence[str], form: Delimited, top: int, l
                     yield block
                     block = Block(number, starts_document=document_id in changed)
                 block.add([cell.strip(" ") or cell for cell in cells] if " " in text else cells, text, number)
+                if misc is not None and "EndOfSentence" in cells[misc]:
+                    yield block
+                    block = Block(number + 1)
 
     def arrivals() -> Iterator[Iterable[Block]]:
         yield from map(blocks, form.rows(file.rows(), file.source))

@@ -15,6 +15,8 @@ from nerkit.formats.options import ReadOptions
 
 ILLEGAL = "illegal transition"
 STRAY = "stray tag"
+_MISSING = "-"  # as spaCy writes a tag that it does not know
+_SUFFIXED = re.compile(r"(.+)[-_]([BIMELSU])")
 
 # A whole sentence's tags in one cell: `B-PER O`, `left/O`, or a list as a data frame saves it.
 _TAG = r"(O|[BIMELSU]-[^\s,]+)"
@@ -33,6 +35,13 @@ class TagColumn:
     def labels(self) -> set[str]:
         return {span.label for span in chain.from_iterable(self.spans)}
 
+    def size(self) -> int:
+        return sum(map(len, self.spans))
+
+    def covered(self) -> int:
+        """How many tokens its spans hold."""
+        return sum(span.end - span.start for span in chain.from_iterable(self.spans))
+
 
 def read_tags(
     table: Table,
@@ -44,8 +53,10 @@ def read_tags(
 ) -> TagColumn:
     """Decode one column. With `gold`, it is a prediction, and has gold's task."""
     tags, tokens = _cleaned(table, index, token, options.tag_names), table.columns[token]
-    counts = Counter(tags)
     task = gold.task if gold else options.task
+    if task != "tokens":
+        tags = _with_prefixes(tags)
+    counts = Counter(tags)
     meanings = None if task == "tokens" else schemes.interpret(counts)
     if meanings is None and task == "entities":
         meanings = schemes.unprefixed(counts)
@@ -66,7 +77,13 @@ def read_tags(
             if tag in strays:
                 column.problems.append(Problem(STRAY, f"{tag} is read as O", table.source, line))
     column.scheme = _scheme(tags, meanings, gold)
-    if schemes.UNKNOWN in counts:
+    if _MISSING in counts and schemes.OUTSIDE in counts:
+        message = f"beside O, {_MISSING} is read as an unknown tag, on {counts[_MISSING]:,} of the tokens"
+        column.problems.append(
+            Problem("missing tags", message, table.source, table.lines[tags.index(_MISSING)])
+        )
+        tags = [schemes.UNKNOWN if tag == _MISSING else tag for tag in tags]
+    if schemes.UNKNOWN in tags:
         column.unknown = _unknown(table, tags)
     for start, stop in table.sentences():
         spans, illegal = schemes.decode(tags[start:stop], meanings, column.scheme, strict)
@@ -76,6 +93,15 @@ def read_tags(
             message = f"{tag} cannot follow {previous} in {column.scheme.upper()}, at {tokens[row]!r}"
             column.problems.append(Problem(ILLEGAL, message, table.source, table.lines[row]))
     return column
+
+
+def _with_prefixes(tags: list[str]) -> list[str]:
+    """`B-PER` for `PER-B`, if all the column's tags are written so."""
+    marks = set(tags) - {schemes.OUTSIDE, schemes.UNKNOWN, _MISSING}
+    turned = {tag: f"{found[2]}-{found[1]}" for tag in marks if (found := _SUFFIXED.fullmatch(tag))}
+    if len(turned) < len(marks) or all(map(schemes.is_entity_tag, marks)):
+        return tags
+    return [turned.get(tag, tag) for tag in tags] if any(tag[0] in "BI" for tag in turned.values()) else tags
 
 
 def _scheme(tags: Sequence[str], meanings: schemes.Meanings, gold: Corpus | None) -> str:

@@ -1,114 +1,88 @@
-"""A record's entities, as nerkit, spaCy, Prodigy, doccano and Label Studio write them."""
+"""A record's spans as entities, in any of the spellings that tools and data sets have."""
 
 import json
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from nerkit.documents import Entity
 from nerkit.errors import Problem
 from nerkit.formats.json.records import Record
+from nerkit.formats.spans.quotes import fault, from_utf16, misfits
 
-_SPAN_KEYS = ("entities", "ents", "spans", "label", "labels", "annotations")
-_DOCCANO_KEYS = ("label", "labels", "annotations")
-
-
-def span_key(record: Record) -> str | None:
-    """The key of the record's character spans: the first that has some, unless `entities` says none."""
-    if record.fields.get("entities") is not None and not record.token_key():
-        return "entities"
-    empty = None
-    for key in _SPAN_KEYS:
-        spans = _listed(record.fields.get(key))
-        if spans is not None and all(isinstance(span, dict | list) for span in spans):
-            if spans or key == "entities":
-                return key
-            empty = empty or key
-    # Label Studio's JSON-MIN uses whatever name the project gave its labels.
-    for key, spans in record.fields.items():
-        if isinstance(spans, list) and spans and isinstance(spans[0], dict) and "labels" in spans[0]:
-            return key
-    return empty
+_ENDINGS = ("", "_offset", "_idx", "_index", "_pos", "_char")
+_START_KEYS = (*(f"start{ending}" for ending in _ENDINGS), "begin")
+_END_KEYS = tuple(f"end{ending}" for ending in _ENDINGS)
+_LABEL_KEYS = ("label", "labels", "type", "entity_group", "entity_type", "label_type", "tag", "entity")
+_QUOTE_KEYS = ("entity", "mention", "word", "value", "name", "span", "surface", "entity_text", "entity_name")
+_NO_LABEL = ""  # of a span that says only that something may be there
 
 
-def spans_under(record: Record, key: str | None) -> list[Any]:
-    """What a key holds, as a list. Anything else is taken for a lone span, to be read or refused."""
-    if key is None or (value := record.fields.get(key)) is None:
-        return []
-    spans = _listed(value)
-    return [value] if spans is None else spans
+class Annotated(NamedTuple):
+    """A text, and the spans that count for it as the file writes them."""
+
+    record: Record
+    text: str
+    spans: list[Any]
+    prefers_utf16: bool = False  # its tool counts so, in some versions
 
 
-def _listed(spans: object) -> list[Any] | None:
-    if isinstance(spans, dict) and all(isinstance(group, list) for group in spans.values()):
-        return [span for group in spans.values() for span in group]  # spaCy's span groups
-    return spans if isinstance(spans, list) else None
-
-
-def reason_to_skip(record: Record) -> str | None:
-    """Why a record's text was never annotated, if it was not. Its words must not be learnt as `O`."""
-    if (answer := record.fields.get("answer")) in ("reject", "ignore"):
-        return f"its answer is {answer!r}"
-    if _is_task(record) and not _finished(record):
-        return "it has no finished annotation"
+def listed(spans: object) -> list[Any] | None:
+    """The spans that a key holds, if it is a collection of some."""
+    if not isinstance(spans, dict):
+        return spans if isinstance(spans, list) else None
+    groups = list(spans.values())
+    if all(isinstance(group, list) for group in groups):
+        if spans.keys() & _START_KEYS:  # a list for each field, as in Hugging Face data sets
+            return [dict(zip(spans, fields, strict=True)) for fields in zip(*groups, strict=False)]
+        return [span for group in groups for span in group]  # spaCy's span groups
+    if all(
+        isinstance(group, dict) and all(isinstance(one, list) for one in group.values()) for group in groups
+    ):
+        return [  # CLUENER's {label: {quotation: [[start, end]]}}
+            {"label": label, "text": quoted, **dict(zip(("start", "end"), _pair(edges), strict=False))}
+            for label, mentions in spans.items()
+            for quoted, places in mentions.items()
+            for edges in places
+        ]
     return None
 
 
-def _is_task(record: Record) -> bool:
-    return isinstance(record.fields.get("data"), dict) and "entities" not in record.fields
+def entities_of(annotated: Sequence[Annotated], problems: list[Problem]) -> list[list[Entity]]:
+    """Each text's entities, in code points and without their ends. Some may have no label."""
+    found = [[entity for span in one.spans for entity in _parsed(span, one, problems)] for one in annotated]
+    pairs = [
+        (one.text, entity) for one, entities in zip(annotated, found, strict=True) for entity in entities
+    ]
+    if 2 * sum(_quotes_its_end(entity, text) for text, entity in pairs) > len(pairs):
+        found = [[entity._replace(end=entity.end + 1) for entity in entities] for entities in found]
+        message = "the spans' own texts show that an end is the last character, so one is added to each"
+        problems.append(Problem("inclusive ends", message, annotated[0].record.source))
+    return [_checked(entities, one, problems) for entities, one in zip(found, annotated, strict=True)]
 
 
-def _finished(record: Record) -> list[dict[str, Any]]:
-    """A Label Studio task's annotations, with any marked as ground truth first."""
-    found = _listed(record.fields.get("annotations") or record.fields.get("completions")) or []
-    finished = [one for one in found if isinstance(one, dict) and not one.get("was_cancelled")]
-    return sorted(finished, key=lambda one: not one.get("ground_truth"))
+def _quotes_its_end(entity: Entity, text: str) -> bool:
+    start, end, _, quoted, _, _ = entity
+    return len(quoted) == end + 1 - start > 0 and text.startswith(quoted, start) and not quoted[-1].isspace()
 
 
-def is_annotated(record: Record) -> bool:
-    return _is_task(record) or "answer" in record.fields or span_key(record) is not None
-
-
-def entities_of(record: Record, text: str, problems: list[Problem]) -> list[Entity]:
-    """The record's entities, in code points, checked against its text."""
-    key = span_key(record)
-    spans = _task_spans(record, problems) if _is_task(record) else spans_under(record, key)
-    entities = [entity for span in spans for entity in _parsed(span, record)]
-
+def _checked(entities: list[Entity], one: Annotated, problems: list[Problem]) -> list[Entity]:
+    text = one.text
     if entities and not text.isascii() and max(text) > "\uffff":
-        doccano = (isinstance(spans[0], list) and key in _DOCCANO_KEYS) or "start_offset" in spans[0]
-        converted = _from_utf16(entities, text)
-        # Either tool may count either way, depending on its version and on where the spans came from.
-        gain = _misfits(entities, text) - _misfits(converted, text)
-        likelier = gain >= 0 if doccano else gain > 0 and bool(entities[0].text)
+        converted = from_utf16(entities, text)
+        # A tool may count either way, depending on its version and on where the spans came from.
+        gain = misfits(entities, text) - misfits(converted, text)
+        likelier = gain >= 0 if one.prefers_utf16 else gain > 0 and bool(entities[0].text)
         if likelier and converted != entities:
             entities = converted
-            problems.append(record.problem("UTF-16 offsets", "they are changed to code points"))
-
-    for start, end, label, quoted, _, _ in entities:
-        if not 0 <= start <= end <= len(text):
-            fault = f"is not within the text's {len(text)} characters"
-        elif _differs(quoted, text[start:end]):
-            fault = f"is {text[start:end][:60]!r}, but the span says {quoted[:60]!r}"
-        else:
-            continue
-        raise record.error(f"{label} at {start}:{end} {fault}; offsets count code points, the end excluded")
+            problems.append(one.record.problem("UTF-16 offsets", "they are changed to code points"))
+    for entity in entities:
+        if found := fault(entity, text):
+            raise one.record.error(f"{found}; offsets count code points, the end excluded")
     return entities
 
 
-def _task_spans(record: Record, problems: list[Problem]) -> list[Any]:
-    """The spans of a Label Studio task, without its relations."""
-    chosen, *others = _finished(record)
-    if others:
-        message = f"of {len(others) + 1}, the one marked as ground truth or else the first is read"
-        problems.append(record.problem("several annotations", message))
-    results = [result for result in _listed(chosen.get("result")) or [] if isinstance(result, dict)]
-    values = [result.get("value") for result in results]
-    return [value for value in values if isinstance(value, dict) and "labels" in value]
-
-
-def _parsed(span: object, record: Record) -> Iterator[Entity]:
-    """One entity for each of a span's labels. Its `text` is the span's own quotation, or empty."""
+def _parsed(span: object, one: Annotated, problems: list[Problem]) -> Iterator[Entity]:
+    """One entity for each of a span's labels."""
     match span:
         case [start, end, label, *_]:
             fields: dict[str, Any] = {"start": start, "end": end, "label": label}
@@ -116,23 +90,51 @@ def _parsed(span: object, record: Record) -> Iterator[Entity]:
             fields = span
         case _:
             fields = {}
-    start, end = (_offset(fields.get(edge, fields.get(f"{edge}_offset"))) for edge in ("start", "end"))
-    named = next((fields[key] for key in ("label", "labels", "type", "entity_group") if key in fields), None)
-    names = named if isinstance(named, list) else [named]
+    start, end = _offset(_first(fields, _START_KEYS)), _offset(_first(fields, _END_KEYS))
+    names = named if isinstance(named := _first(fields, _LABEL_KEYS), list) else [named]
     labels = [" ".join(str(name).split()) if isinstance(name, str | int) else "" for name in names]
-    if start is None or end is None or not labels or not all(labels):
-        shown = json.dumps(span, ensure_ascii=False)[:100]
-        raise record.error(f'{shown} is not a span; it needs whole numbers "start" and "end", and a "label"')
-    quoted, score, identifier = fields.get("text"), fields.get("score"), fields.get("id")
+    if start is None or end is None or not all(labels):
+        shown = json.dumps(span, ensure_ascii=False, default=str)[:100]
+        raise one.record.error(
+            f'{shown} is not a span; it needs whole numbers "start" and "end", and a "label"'
+        )
+    if not labels or fields.get("answer") in ("reject", "ignore"):
+        kind = "rejected span" if labels else "span without a label"
+        message = f"{one.text[start:end][:60]!r} at {start}:{end} is left out, and its tokens are unknown"
+        problems.append(one.record.problem(kind, message))
+        labels = [_NO_LABEL]
+    score, identifier = fields.get("score"), fields.get("id")
     for label in labels:
         yield Entity(
             start,
             end,
             label,
-            quoted if isinstance(quoted, str) else "",
+            _quotation(fields, one.text, start, end),
             float(score) if isinstance(score, int | float) and 0 <= score <= 1 else None,
             identifier if isinstance(identifier, str) else None,
         )
+
+
+def _quotation(fields: dict[str, Any], text: str, start: int, end: int) -> str:
+    """Keys other than `text` may hold a label or a normal form, so they count only if they are near."""
+    if isinstance(quoted := fields.get("text"), str):
+        return quoted
+    for quoted in map(fields.get, _QUOTE_KEYS):
+        is_as_long = isinstance(quoted, str) and 0 <= len(quoted) - (end - start) <= 1
+        if is_as_long and str(quoted) in text[max(start - 1, 0) : end + 2]:
+            return str(quoted)
+    return ""
+
+
+def _first(fields: dict[str, Any], keys: Sequence[str]) -> object:
+    for key in keys:
+        if key in fields:
+            return fields[key]
+    return None
+
+
+def _pair(edges: object) -> list[Any]:
+    return edges if isinstance(edges, list) else []
 
 
 def _offset(value: object) -> int | None:
@@ -142,33 +144,3 @@ def _offset(value: object) -> int | None:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if type(value) is int else None
-
-
-def _from_utf16(entities: Sequence[Entity], text: str) -> list[Entity]:
-    wide = [at for at, character in enumerate(text) if character > "\uffff"]
-    units = [at + before for before, at in enumerate(wide)]
-    return [
-        entity._replace(
-            start=entity.start - bisect_left(units, entity.start),
-            end=entity.end - bisect_left(units, entity.end),
-        )
-        for entity in entities
-    ]
-
-
-def _misfits(entities: Sequence[Entity], text: str) -> int:
-    """How much speaks against these offsets."""
-    count = 0
-    for start, end, _, quoted, _, _ in entities:
-        found = text[start:end]
-        count += 10 * (end > len(text) or _differs(quoted, found)) + (found != found.strip())
-        pairs = (text[edge - 1 : edge + 1] for edge in (start, end))
-        count += sum(len(pair) == 2 and pair.isascii() and pair.isalnum() for pair in pairs)
-    return count
-
-
-def _differs(quoted: str, found: str) -> bool:
-    """Label Studio trims its quotations, and spells a line break as `\\n`."""
-    if not quoted or quoted == found:
-        return False
-    return quoted.replace("\\n", " ").split() != found.replace("\\n", " ").split()

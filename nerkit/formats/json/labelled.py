@@ -1,52 +1,64 @@
 """Labelled JSON: records with a text and character spans, or with lists of tokens and tags."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TypeGuard
 
-from nerkit.documents import Corpus, Document, Sentence, Task
-from nerkit.errors import NerkitError
+from nerkit.documents import Entity
+from nerkit.errors import Problem
 from nerkit.formats.columns.table import Table, declared_labels
-from nerkit.formats.columns.tags import STRAY
-from nerkit.formats.json.annotations import entities_of, is_annotated, reason_to_skip, span_key, spans_under
+from nerkit.formats.json import label_studio
+from nerkit.formats.json.annotations import Annotated, entities_of
 from nerkit.formats.json.records import Record
+from nerkit.formats.json.span_keys import (
+    LABEL_STUDIO,
+    OWN_KEY,
+    PRODIGY,
+    are_predicted,
+    chosen_keys,
+    passed_over,
+    span_keys,
+    spans_under,
+    tool_of,
+)
 from nerkit.formats.options import ReadOptions
-from nerkit.schemes import OUTSIDE
-from nerkit.text.placement import annotate, crossing_problems
-from nerkit.text.tokenizer import Tokenizer
+from nerkit.formats.spans.texts import SKIPPED, LabelledText, LabelledTexts, Range
 
-_TAG_KEYS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label", "upos", "pos_tags")
-_TEXTS_AT_ONCE = 500
+_ENTITY_TAG_KEYS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label")
+_TAG_KEYS = (*_ENTITY_TAG_KEYS, "upos", "pos_tags")
+_DOCCANO_KEYS = ("label", "labels", "annotations")
 
 
-def read_records(records: list[Record], options: ReadOptions) -> Corpus | Table:
-    """The first record with tokens says whether the file has lists of tags, or else character spans."""
-    named = [key for key in map(str, options.tag_columns) if any(key in record.fields for record in records)]
+def read_records(
+    records: list[Record], options: ReadOptions, predicted: bool = False
+) -> LabelledTexts | Table:
+    """The first record with tokens says whether the file has lists of tags, or else character spans.
+
+    `nerkit tag` keeps a record's own labels beside its entities. Those count only if they are `predicted`.
+    """
+    wanted = [OWN_KEY] if predicted else map(str, options.tag_columns)
+    named = [key for key in wanted if any(record.fields.get(key) is not None for record in records)]
     for record in records[:100]:
         key = record.token_key(options.token_column)
         if key and record.fields[key]:
             values = [record.fields[name] for name in named if record.fields.get(name)]
-            has_spans = not any(map(_is_column, values)) if named else _has_spans(record)
+            has_spans = not any(map(_is_column, values)) if named else _has_spans(record, records)
             if has_spans and record.text(options.token_column) is not None:
                 break
-            return _token_table(records, record, key)
-    if named:
-        records = [_with_named_spans(record, named) for record in records]
-    return _span_corpus(records, options)
+            table = _token_table(records, record, key)
+            if not named and table.layers and span_keys(record).get(OWN_KEY):
+                table.problems.append(passed_over(OWN_KEY, [str(table.layers[0])], table.source))
+            return table
+    return _labelled_texts(records, named, options)
 
 
-def _with_named_spans(record: Record, keys: list[str]) -> Record:
-    """The record with the spans under these keys as its entities, in place of any others."""
-    if keys == [span_key(record)]:  # it is read anyway, and in the way of the tool that it comes from
-        return record
-    spans = [span for key in keys for span in spans_under(record, key)]
-    return record._replace(fields={**record.fields, "entities": spans})
-
-
-def _has_spans(record: Record) -> bool:
-    """Beside a list of tags, an empty list of spans counts only if it is nerkit's own."""
-    key = span_key(record)
-    return key == "entities" or bool(key and (record.fields[key] or not _tag_key(record)))
+def _has_spans(record: Record, records: Sequence[Record]) -> bool:
+    """Beside a list of tags, spans count unless they are a model's, or another tool's and empty."""
+    held, tag_key = span_keys(record), _tag_key(record)
+    if tag_key in _ENTITY_TAG_KEYS and any(are_predicted(spans_under(one, OWN_KEY)) for one in records):
+        return False
+    return OWN_KEY in held or any(held.values()) or bool(held and not tag_key)
 
 
 def _tag_key(record: Record) -> str | None:
@@ -84,76 +96,73 @@ def _token_table(records: list[Record], first: Record, token_key: str) -> Table:
     return table
 
 
-def _span_corpus(records: list[Record], options: ReadOptions) -> Corpus:
-    source = records[0].source
-    if options.extra_columns:
-        raise NerkitError("extra columns are needed, and text with spans has none; use a column file", source)
-    if not any(map(is_annotated, records)):
-        if records[0].text(options.token_column) is None:
-            raise records[0].lacks_text()
-        raise records[0].error(
-            'no record has labels; list them in "entities", each with start, end and label'
-        )
-    task: Task = "tokens" if records[0].fields.get("task") == "tokens" else "entities"
-    corpus = Corpus([], source, options.task or task, layout="JSON records: text with character spans")
-
-    kept = []
+def _labelled_texts(records: list[Record], named: list[str], options: ReadOptions) -> LabelledTexts:
+    found = LabelledTexts(records[0].source, "JSON records: text with character spans")
+    if records[0].fields.get("task") == "tokens":
+        found.task = "tokens"
+    has_results = any(map(label_studio.is_exported, records))
+    reads_tasks = set(named) <= {"annotations", "completions"}
+    tasks, by_tool = [], defaultdict(list)
     for record in records:
-        if reason := reason_to_skip(record):
-            corpus.problems.append(record.problem("skipped record", reason))
-        elif (text := record.text(options.token_column)) is None:
+        is_bare = (
+            record.text_key() is None and OWN_KEY not in record.fields
+        )  # as a task is until it is labelled
+        is_task = reads_tasks and label_studio.is_task(record) and (has_results or is_bare)
+        (tasks if is_task else by_tool[tool_of(record)]).append(record)
+
+    annotated = list(label_studio.task_texts(tasks, options.token_column, found.problems))
+    for tool, own in by_tool.items():
+        keys = named or chosen_keys(own, tool, found.problems)
+        if not keys and not tool and len(own) == len(records):
+            if records[0].text(options.token_column) is None:
+                raise records[0].lacks_text()
+            raise records[0].error(
+                'no record has labels; list them in "entities", each with start, end and label'
+            )
+        annotated += _annotated(own, tool, keys, options, found.problems)
+    places = {id(record): place for place, record in enumerate(records)}
+    annotated.sort(key=lambda one: places[id(one.record)])
+    found.texts = list(map(_labelled, annotated, entities_of(annotated, found.problems)))
+    return found
+
+
+def _annotated(
+    records: list[Record], tool: str, keys: list[str], options: ReadOptions, problems: list[Problem]
+) -> Iterator[Annotated]:
+    """The records that somebody has annotated. The words of the others must not be learnt as `O`."""
+    for record in label_studio.chosen_rows(records, problems) if tool == LABEL_STUDIO else records:
+        if tool == PRODIGY and record.fields["answer"] != "accept":
+            problems.append(record.problem(SKIPPED, f"its answer is {record.fields['answer']!r}"))
+            continue
+        if (text := record.text(options.token_column)) is None:
             raise record.lacks_text()
-        else:
-            kept.append((record, text))
-
-    # The text is split as a model that is trained on it will have to split it.
-    sample = kept[:: len(kept) // _TEXTS_AT_ONCE + 1]
-    tokenizer = Tokenizer.fitting([text for _, text in sample], [entities_of(*each, []) for each in sample])
-    for start in range(0, len(kept), _TEXTS_AT_ONCE):
-        batch = kept[start : start + _TEXTS_AT_ONCE]
-        split = tokenizer.split(["" if "token_offsets" in record.fields else text for record, text in batch])
-        for (record, text), document in zip(batch, split, strict=True):
-            sentences = _own_tokens(record, text) if "token_offsets" in record.fields else document.sentences
-            document = Document(sentences, text, source, _annotates(record))
-            corpus.documents.append(_annotated(document, text, record, corpus))
-    return corpus
+        if not tool and all(record.fields.get(key) is None for key in keys):
+            problems.append(record.problem("record without labels", "it is read as having no entities"))
+        spans = [span for key in keys for span in spans_under(record, key)]
+        if label_studio.holds_regions(spans):
+            spans = label_studio.spans_of(spans, record)
+        are_triples = (
+            bool(spans) and isinstance(spans[0], list) and any(map(record.fields.get, _DOCCANO_KEYS))
+        )
+        is_doccano = (are_triples and OWN_KEY not in keys) or any(
+            isinstance(span, dict) and "start_offset" in span for span in spans[:1]
+        )
+        yield Annotated(record, text, spans, is_doccano)
 
 
-def _annotated(document: Document, text: str, record: Record, corpus: Corpus) -> Document:
-    problems = corpus.problems
-    if not is_annotated(record):
-        problems.append(record.problem("record without labels", "it is read as having no entities"))
-    entities = entities_of(record, text, problems)
-    if corpus.task == "entities" and any(entity.label == OUTSIDE for entity in entities):
-        problems.append(record.problem(STRAY, "spans with the label O are left out"))
-        entities = [entity for entity in entities if entity.label != OUTSIDE]
-    document, found = annotate(document, entities, line=record.line)
-    problems += found
-    unknown = _unknown_characters(document, text, record)
-    for sentence in document.sentences:
-        if unknown:
-            inside = (token for token, offset in enumerate(sentence.offsets) if unknown[offset])
-            sentence.unknown = sorted({*sentence.unknown, *inside}) or ()
-        if len(sentence.spans) > 1:
-            problems += crossing_problems(sentence, record.source)
-    return document
-
-
-def _unknown_characters(document: Document, text: str, record: Record) -> bytearray | None:
-    """A flag for each character, if the record says that some tags are not known."""
+def _labelled(one: Annotated, entities: list[Entity]) -> LabelledText:
+    record, text = one.record, one.text
+    unknown = [(entity.start, entity.end) for entity in entities if not entity.label]
     if record.fields.get("_view_id") == "ner":  # Prodigy asked only whether the highlighted span is right
-        unknown, ranges = False, [entity[:2] for entity in document.entities()]
+        unknown = [(0, len(text))]
     elif record.fields.get("unknown"):
-        unknown, ranges = True, _ranges(record.fields["unknown"], "unknown", text, record)
-    else:
-        return None
-    flags = bytearray([not unknown]) * len(text)
-    for start, end in ranges:
-        flags[start:end] = bytes([unknown]) * (end - start)
-    return flags
+        unknown += _ranges(record.fields["unknown"], "unknown", text, record)
+    tokens = _own_tokens(record, text) if "token_offsets" in record.fields else None
+    entities = [entity for entity in entities if entity.label]
+    return LabelledText(text, record.source, record.line, entities, unknown, _annotates(record), tokens)
 
 
-def _own_tokens(record: Record, text: str) -> list[Sentence]:
+def _own_tokens(record: Record, text: str) -> list[list[Range]]:
     """The tokens that `preprocess` writes into a record, so that converting a file does not change them."""
     listed = record.fields["token_offsets"]
     if not isinstance(listed, list):
@@ -162,14 +171,10 @@ def _own_tokens(record: Record, text: str) -> list[Sentence]:
     ranges = [(0, 0), *(token for tokens in sentences for token in tokens), (len(text), len(text))]
     if any(end > start or text[end:start].strip() for (_, end), (start, _) in pairwise(ranges)):
         raise record.error('"token_offsets" do not fit the text; remove them to have it tokenised afresh')
-    return [
-        Sentence([text[start:end] for start, end in tokens], offsets=[start for start, _ in tokens])
-        for tokens in sentences
-        if tokens
-    ]
+    return sentences
 
 
-def _ranges(value: object, key: str, text: str, record: Record) -> list[tuple[int, int]]:
+def _ranges(value: object, key: str, text: str, record: Record) -> list[Range]:
     ranges = []
     for pair in value if isinstance(value, list) else [None]:
         match pair:

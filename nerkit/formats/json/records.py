@@ -154,6 +154,8 @@ class _Parser:
 
 def _as_records(value: object, source: str, line: int, in_list: bool) -> list[dict[str, Any]]:
     match value:
+        case {"classes": list(), "annotations": list(pairs)}:  # NER Annotator, with null for a skipped text
+            return [one for pair in pairs if pair for one in _as_records(pair, source, line, True)]
         case dict():
             return [value]
         case [str(text), dict(fields)]:
