@@ -102,7 +102,8 @@ def _labelled_texts(records: list[Record], named: list[str], options: ReadOption
         found.task = "tokens"
     has_results = any(map(label_studio.is_exported, records))
     reads_tasks = set(named) <= {"annotations", "completions"}
-    tasks, by_tool = [], defaultdict(list)
+    tasks: list[Record] = []
+    by_tool: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         is_bare = (
             record.text_key() is None and OWN_KEY not in record.fields
