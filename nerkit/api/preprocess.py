@@ -1,24 +1,25 @@
 """`preprocess`: check labelled files, and convert, relabel and split them."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nerkit.corpus.checks import check_data, common_task, merged_by_io
-from nerkit.corpus.file_names import files_in, part_named
+from nerkit.corpus.file_names import corpora_in, once_each, part_named
 from nerkit.corpus.output_folder import check_folder, write_folder
 from nerkit.corpus.relabel import relabel
 from nerkit.corpus.splits import PARTS, parse_shares, split_documents
 from nerkit.corpus.statistics import FileSummary, Report, Size, vocabularies
-from nerkit.documents import Document
+from nerkit.documents import Document, Task
 from nerkit.errors import NerkitError, Problem
 from nerkit.formats.columns.writer import conll_file
 from nerkit.formats.json.writer import jsonl_file
 from nerkit.formats.options import DEFAULTS, ReadOptions
 from nerkit.formats.reading import read_corpus
+from nerkit.formats.spans.doc_bin import doc_bin_file
 from nerkit.schemes import LETTERS
 
-_FORMATS = ("conll", "jsonl")
+_FORMATS = ("conll", "jsonl", "spacy")
 _OTHER_SCHEME_NAMES = {"iob": "bio", "iob2": "bio", "iobes": "bioes", "biluo": "bilou", "bmeso": "bmes"}
 
 
@@ -60,10 +61,16 @@ def preprocess(
     if output is not None and (format, scheme, task) == ("conll", "io", "entities"):
         problems += merged_by_io(documents)
 
-    def text(part: Sequence[Document]) -> Iterator[str]:
-        if format == "jsonl":
-            return jsonl_file(part, task)
-        return conll_file(part, task, scheme, any(corpus.marked for corpus in corpora))
+    if output is not None and format == "spacy":
+        problems += _beyond_spacy(documents, task)
+
+    def written(part: Sequence[Document]) -> Iterator[bytes]:
+        if format == "spacy":
+            return doc_bin_file(part)
+        marked = any(corpus.marked for corpus in corpora)
+        return _encoded(
+            jsonl_file(part, task) if format == "jsonl" else conll_file(part, task, scheme, marked)
+        )
 
     summaries = [
         FileSummary(one.source, one.layout, one.scheme, Size.of(one.documents, task)) for one in corpora
@@ -72,15 +79,31 @@ def preprocess(
     report = Report(task, Size.of(documents, task), summaries, sizes, problems)
     if str(output) == "-":
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(piece.encode("utf-8", "backslashreplace") for piece in text(documents))
+        sys.stdout.buffer.writelines(written(documents))
         sys.stdout.buffer.flush()
     elif output is not None:
-        contents = {f"{name}.{format}": text(part) for name, part in parts.items()}
+        contents = {f"{name}.{format}": written(part) for name, part in parts.items()}
         if "train" in parts:
-            contents |= {f"vocab-{name}.tsv": lines for name, lines in vocabularies(parts["train"]).items()}
+            contents |= {
+                f"vocab-{name}.tsv": _encoded(lines) for name, lines in vocabularies(parts["train"]).items()
+            }
         report.problems += write_folder(Path(output), contents, paths)
         report.written = [Path(output) / name for name in contents]
     return report
+
+
+def _encoded(pieces: Iterable[str]) -> Iterator[bytes]:
+    return (piece.encode("utf-8", "backslashreplace") for piece in pieces)
+
+
+def _beyond_spacy(documents: Sequence[Document], task: Task) -> list[Problem]:
+    if task == "tokens":
+        raise NerkitError("only entities are written to .spacy files, and these tags label single tokens")
+    message = (
+        "spaCy cannot say which labels were annotated, so tokens outside entities are written as missing"
+    )
+    sources = dict.fromkeys(one.source for one in documents if one.annotates is not None)
+    return [Problem("partial annotation", message, source) for source in sources]
 
 
 def _check_request(
@@ -90,8 +113,8 @@ def _check_request(
         raise NerkitError(f"there is no scheme {scheme!r}; choose from {', '.join(LETTERS)}")
     if format not in _FORMATS:
         raise NerkitError(f"cannot write the format {format!r}; choose from {', '.join(_FORMATS)}")
-    if format == "jsonl" and options.extra_columns:
-        raise NerkitError("JSONL has no place for extra columns; use --format conll")
+    if format != "conll" and options.extra_columns:
+        raise NerkitError(f"{format} has no place for extra columns; use --format conll")
     if str(output) == "-":
         if split:
             raise NerkitError("--split writes several files; give -o a folder")
@@ -102,8 +125,8 @@ def _check_request(
 def _expanded(files: Sequence[str | Path]) -> list[str | Path]:
     """A folder stands for its train, dev and test files."""
     paths: list[str | Path] = []
-    for path in files:
-        found = files_in(Path(path)) if Path(path).is_dir() else [path]
+    for path in once_each(files):
+        found = corpora_in(Path(path)) if Path(path).is_dir() else [path]
         if not found:
             raise NerkitError(
                 "no file in this folder has train, dev or test in its name; name the files", path

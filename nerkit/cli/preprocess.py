@@ -19,7 +19,11 @@ nerkit preprocess train.txt --scheme bioes --rename PERSON=PER --drop MISC -o -
 
 def command(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="CoNLL, CoNLL-U, CSV or JSON; - is standard input.")
+        list[str],
+        typer.Argument(
+            metavar="FILE|DIR...",
+            help="CoNLL, CSV, JSON, brat, .spacy, Parquet, WebAnno or PubTator; - is standard input.",
+        ),
     ],
     output: Annotated[
         str | None,
@@ -30,7 +34,7 @@ def command(
     scheme: Annotated[
         str, typer.Option(metavar="NAME", help="The tags to write: bio, bioes, bilou, bmes, iob1 or io.")
     ] = "bio",
-    format: Annotated[str, typer.Option(metavar="conll|jsonl", help="The format to write.")] = "conll",
+    format: Annotated[str, typer.Option(metavar="conll|jsonl|spacy", help="The format to write.")] = "conll",
     split: Annotated[
         str | None, typer.Option(metavar="80,10,10", help="Divide all documents into train, dev and test.")
     ] = None,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nerkit.errors import NerkitError
+from nerkit.formats.spans.brat import annotation_files
 
 _PART_NAMES = {
     "train": re.compile(r"train(ing)?(set|data)?"),
@@ -24,20 +25,38 @@ def part_named(path: str | Path) -> str | None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The files of a folder whose names say that they are for training, dev or test."""
-    paths = (path for path in folder.iterdir() if path.is_file() and path.name[0] not in ".~")
-    return sorted(path for path in paths if path.suffix not in _NOT_DATA and part_named(path))
+    """Its files, and folders of brat files, whose names say that they are for training, dev or test."""
+    paths = (path for path in folder.iterdir() if path.name[0] not in ".~" and path.suffix not in _NOT_DATA)
+    named = [path for path in paths if part_named(path) and (path.is_file() or annotation_files(path))]
+    return list(map(Path, once_each(sorted(named))))
+
+
+def corpora_in(folder: Path) -> list[Path]:
+    """Its train, dev and test files; or itself, if it holds brat files that are not among those."""
+    named = files_in(folder)
+    covered = {file for path in named for file in annotation_files(path)}
+    has_training_set = any(part_named(path) == "train" and path.suffix != ".ann" for path in named)
+    return named if has_training_set or covered.issuperset(annotation_files(folder)) else [folder]
+
+
+def once_each(paths: Sequence[str | Path]) -> list[str | Path]:
+    """Without a brat document's `.txt`, if its `.ann` is there too."""
+    texts = {Path(path).with_suffix(".txt") for path in paths if Path(path).suffix == ".ann"}
+    return [path for path in paths if Path(path) not in texts]
 
 
 def training_files(paths: Sequence[str | Path]) -> tuple[list[str | Path], Path | None]:
     """The files to train on, and the dev file if a folder has one. A file named outright is for training."""
     training: list[str | Path] = []
     dev: list[Path] = []
-    for path in paths:
+    for path in once_each(paths):
         if str(path) == "-" or not Path(path).is_dir():
             training.append(path)
             continue
-        files = files_in(Path(path))
+        files = corpora_in(Path(path))
+        if files == [Path(path)]:
+            training.append(path)
+            continue
         found = [file for file in files if part_named(file) == "train"]
         if not found:
             raise NerkitError(

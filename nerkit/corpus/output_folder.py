@@ -10,7 +10,7 @@ from nerkit.corpus.file_names import files_in, part_named
 from nerkit.errors import NerkitError, Problem
 
 LEDGER = ".preprocess.sha256"  # as `sha256sum` writes it
-_FILE_SUFFIXES = (".conll", ".conllu", ".jsonl", ".json", ".txt", ".tsv", ".csv", ".gz")
+_FILE_SUFFIXES = (".conll", ".conllu", ".jsonl", ".json", ".txt", ".tsv", ".csv", ".gz", ".spacy")
 
 
 def check_folder(folder: Path) -> None:
@@ -19,7 +19,7 @@ def check_folder(folder: Path) -> None:
 
 
 def write_folder(
-    folder: Path, files: Mapping[str, Iterable[str]], inputs: Sequence[str | Path]
+    folder: Path, files: Mapping[str, Iterable[bytes]], inputs: Sequence[str | Path]
 ) -> list[Problem]:
     """Write all the files or none. The problems name other data there, which `train` would take too."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -36,7 +36,7 @@ def write_folder(
     (staging := folder / f".preprocess-{secrets.token_hex(4)}").mkdir()
     try:
         for name, pieces in files.items():
-            with (staging / name).open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            with (staging / name).open("wb") as file:
                 file.writelines(pieces)
             digests[name] = _digest(staging / name)
         entries = (f"{digest}  {name}\n" for name, digest in sorted(digests.items()))

@@ -9,6 +9,7 @@ from nerkit.errors import NerkitError
 from nerkit.formats.detection import FORMAT_OF_SUFFIX
 from nerkit.formats.lines import suffix_of
 
+_HIDDEN = (".", "~$")  # the second marks a file that Office has open
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".markdown", ".rst", ".log", ".eml", ".srt", ".vtt"}
 
 
@@ -36,12 +37,17 @@ def walk(paths: Iterable[str | Path]) -> Walk:
     return found
 
 
+def files_below(folder: Path) -> list[Path]:
+    """All the files at any depth that are not hidden, in the same order."""
+    return [path for path, _ in _entries(folder) if not path.name.startswith(_HIDDEN) and path.is_file()]
+
+
 def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
     if not os.access(folder, os.R_OK | os.X_OK):
         yield folder, True  # so that it is reported as any file that cannot be read is
         return
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if path.name.startswith((".", "~$")):
+        if path.name.startswith(_HIDDEN):
             yield path, False
         elif path.is_dir() and not path.is_symlink():
             yield from _entries(path)

@@ -17,7 +17,7 @@ from nerkit.formats.inputs import Input
 from nerkit.formats.lines import source_name, suffix_of
 from nerkit.formats.options import ReadOptions, check_choice
 from nerkit.formats.prose import UNITS
-from nerkit.formats.reading import Stream, read_stream
+from nerkit.formats.streams import Stream, read_stream
 
 
 class Sources:

@@ -8,6 +8,7 @@ from nerkit.formats.columns.blocks import Block, ColumnFile
 from nerkit.formats.columns.delimited import Delimited, Row, open_quote, sniff
 from nerkit.formats.columns.dialect import DOCSTART, is_metadata, is_sure_row
 from nerkit.formats.columns.layout import TAG_NAME, TOKEN_NAME, has_runs, holds_entities
+from nerkit.formats.columns.scanner import scan_columns
 from nerkit.formats.columns.table import Table
 from nerkit.formats.lines import TextFile
 from nerkit.formats.options import ReadOptions
@@ -22,6 +23,12 @@ _ANNOTATES = re.compile(r'"?# *annotates *[=:](.*?)"?[,;\t]*$')
 _DOCUMENT_COMMENT = re.compile(r"# *(newdoc\b|(\w+:)?document_id *=)")
 _TITLE_ROWS = 10
 _SAMPLE_ROWS = 300
+
+
+def column_file(file: TextFile, head: list[str], options: ReadOptions, longest: int = 0) -> ColumnFile:
+    """A file with a token on each row, as a sheet or else as plain columns."""
+    sheet = find_sheet(head, options)
+    return scan_sheet(file, head, *sheet, longest) if sheet else scan_columns(file, head, longest)
 
 
 def find_sheet(head: Sequence[str], options: ReadOptions) -> tuple[Delimited, int] | None:
