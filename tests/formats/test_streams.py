@@ -6,7 +6,7 @@ import pytest
 
 from nerkit.documents import Document, Span
 from nerkit.errors import NerkitError
-from nerkit.formats import lines, reading
+from nerkit.formats import lines, streams
 from nerkit.formats.columns import blocks
 from nerkit.formats.columns.writer import conll_text, layers_comment, with_predictions
 from nerkit.formats.json.writer import jsonl_line
@@ -93,7 +93,7 @@ def test_a_sentence_is_given_as_soon_as_it_ends(monkeypatch):
 
 @pytest.mark.parametrize("size", [1, 7, 1000])
 def test_long_documents_and_sentences_are_cut_wherever_the_reads_end(monkeypatch, size):
-    monkeypatch.setattr(reading, "LONGEST", 10)
+    monkeypatch.setattr(streams, "LONGEST", 10)
     monkeypatch.setattr(blocks, "LONGEST", 10)
     short = ["a O"] * 3 + [""]
     arriving(
