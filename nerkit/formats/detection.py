@@ -11,6 +11,7 @@ from nerkit.formats.columns.dialect import DOCSTART, Dialect, is_sure_row
 from nerkit.formats.columns.sheets import find_sheet
 from nerkit.formats.columns.text_tables import has_usual_header
 from nerkit.formats.json.records import looks_like_json
+from nerkit.formats.lines import LONGEST_ROW
 from nerkit.formats.options import ReadOptions
 from nerkit.schemes import OUTSIDE
 
@@ -21,7 +22,7 @@ FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".csv", ".tsv"], "csv"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
 }
-SAMPLE_LINES = 200
+_SAMPLE_LINES = 200
 
 _PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html[\s>])", re.IGNORECASE)
 _JSON_LINE = re.compile(r'[\[\]{}],?|[\[\]{}"].*([\[\]{}",]|: ?(true|false|null|[-\d.e]+))|[\[{"].{9000,}')
@@ -31,7 +32,8 @@ _FULL_STOPS = frozenset(".!?。！？।")
 
 def detect(head: Sequence[str], suffix: str, options: ReadOptions) -> str:
     """One of `FORMATS`. A sheet may have a token or a text to a row, so its name does not settle it."""
-    named, head = FORMAT_OF_SUFFIX.get(suffix), head[:SAMPLE_LINES]
+    named, whole = FORMAT_OF_SUFFIX.get(suffix), head
+    head = [line[:LONGEST_ROW] for line in whole[:_SAMPLE_LINES]]
     if named and named != "csv":
         return named
     if not named and _is_json(head):
@@ -42,7 +44,7 @@ def detect(head: Sequence[str], suffix: str, options: ReadOptions) -> str:
         return "csv"
     if _has_token_rows(head, options):
         return "conll"
-    return "csv" if named or has_usual_header(head) else "text"
+    return "csv" if named or has_usual_header(whole) else "text"
 
 
 def _is_json(head: Sequence[str]) -> bool:

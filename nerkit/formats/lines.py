@@ -16,6 +16,7 @@ from nerkit.formats.signatures import binary_kind
 
 BOM = "\ufeff"
 LONGEST_TEXT = 64_000_000  # characters in a line, a record or a document: a hundred novels
+LONGEST_ROW = 10_000  # of those that a form is judged by, unless their ends matter
 _READ_SIZE = 120_000  # about one batch for the tagger
 _HEAD_LINES, _HEAD_CHARACTERS = 3000, 1_000_000  # the most that a file's form is judged by
 
@@ -44,14 +45,14 @@ class TextFile:
         self._unread = _decoded(path, encoding)
         self._top = ""
 
-    def head(self, is_enough: Callable[[str], object] = lambda text: False) -> list[str]:
+    def head(self, is_enough: Callable[[str], object] = lambda text: False, cut: bool = True) -> list[str]:
         """The first rows. Reading stops once the text `is_enough`, since a pipe may wait for an answer."""
         while not is_enough(self._top) and self._top.count("\n") < _HEAD_LINES:
             if len(self._top) >= _HEAD_CHARACTERS or not (chunk := next(self._unread, "")):
                 break
             self._top += chunk
         rows = chain.from_iterable(_as_rows(_without_cr(lines)) for lines in _lines([self._top], self.source))
-        return [row[:10_000] for row in rows][:_HEAD_LINES]
+        return [row[:LONGEST_ROW] if cut else row for row in rows][:_HEAD_LINES]
 
     def chunks(self) -> Iterator[str]:
         return chain([self._top], self._unread)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from nerkit.formats.columns.blocks import LONGEST, Block, ColumnFile, streamed_documents
 from nerkit.formats.columns.sheets import column_file
 from nerkit.formats.columns.text_tables import TextTable, find_table, row_inputs
-from nerkit.formats.detection import FORMAT_OF_SUFFIX, FORMATS, SAMPLE_LINES, detect
+from nerkit.formats.detection import FORMAT_OF_SUFFIX, FORMATS, detect
 from nerkit.formats.inputs import Input, gathered
-from nerkit.formats.json.records import parse_records
+from nerkit.formats.json.records import Record, parse_records
 from nerkit.formats.lines import TextFile, suffix_of
-from nerkit.formats.options import DEFAULTS, ReadOptions, check_choice
+from nerkit.formats.options import DEFAULTS, Column, ReadOptions, check_choice
 from nerkit.formats.prose import UNITS, text_inputs, unwrapped_inputs
 from nerkit.formats.wrapping import wrap_width
 
@@ -47,7 +47,7 @@ def read_stream(
     is_plain = format is not None or (named in ("conll", "jsonl") and suffix != ".json")
     if format is None and unit and options.text_column is None:
         format = "text" if named in (None, "csv") else named
-    format = format or detect(file.head(_LINE_END.search), suffix, options)
+    format = format or detect(file.head(_LINE_END.search, cut=False), suffix, options)
 
     columns = table = None
     arrivals: Iterable[Iterable[Input]]
@@ -57,7 +57,7 @@ def read_stream(
     elif format == "jsonl":
         arrivals, reading = _record_inputs(file, options), "" if is_plain else "JSON records"
     elif format == "csv":
-        table = find_table(file.head(_TWO_LINES.search)[:SAMPLE_LINES], options.text_column, file.source)
+        table = find_table(file.head(_TWO_LINES.search, cut=False), options.text_column, file.source)
         arrivals, reading = row_inputs(file, table), table.in_words()
     elif format == "html":
         from nerkit.formats.web_pages import page_inputs
@@ -86,6 +86,12 @@ def _first_row(blocks: Sequence[Block]) -> int:
 def _record_inputs(file: TextFile, options: ReadOptions) -> Iterator[Iterable[Input]]:
     key = options.text_column or options.token_column
     for records in parse_records(file.chunks(), file.source):
-        yield (
-            Input(one.content(key), one.source, one.line, one.fields, one.text_key(key)) for one in records
-        )
+        yield (_record_input(record, key) for record in records)
+
+
+def _record_input(record: Record, key: Column | None) -> Input:
+    fields, source, line = record
+    text_key = record.text_key(key)
+    if not text_key and fields.get(str(key or "text"), "") is None and not record.token_key(key):
+        return Input("", source, line, fields, str(key or "text"))  # as data frames write a missing text
+    return Input(record.content(key), source, line, fields, text_key)

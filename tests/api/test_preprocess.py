@@ -1,9 +1,11 @@
+import csv
 import json
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
+import nerkit
 from nerkit.api.preprocess import preprocess
 from nerkit.cli.preprocess import command
 from nerkit.corpus.file_names import training_files
@@ -38,6 +40,13 @@ def run(*arguments, stdin=None):
 
 def listing(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_no_cell_of_a_vocabulary_can_be_a_formula(conll, tmp_path):
+    nerkit.preprocess(conll('=1+1/B-@X "=2/O +/O'), tmp_path / "out")
+    for name, expected in [("words", ["'=1+1", '"=2', "'+"]), ("labels", ["'@X"])]:
+        lines = (tmp_path / "out" / f"vocab-{name}.tsv").read_text("utf-8").splitlines()
+        assert [row[0] for row in csv.reader(lines, delimiter="\t")] == expected
 
 
 def test_schemes_are_converted():

@@ -77,6 +77,21 @@ def test_the_header_and_the_text_column_are_found(texts, content, column):
     assert texts(content, "in.csv", text_column=column) == ["We left Oslo today"]
 
 
+@pytest.mark.parametrize("cell", ["Dana left. " * 2000, "Dana left Oslo.\n" * 400], ids=["line", "lines"])
+@pytest.mark.parametrize("top", ["", "Exported on Monday,,\n", "# Exported on Monday\n"])
+def test_a_table_of_long_texts_is_known_by_its_content(texts, top, cell):
+    assert texts(f'{top}id,author,essay\n1,Tom,"{cell}"\n2,Mia,"{cell}"\n') == [cell] * 2
+
+
+def test_a_first_row_that_names_a_person_is_no_header(texts):
+    rows = "Dana Reyes,Good\nTom Reed,We left Oslo on Monday and came back\n"
+    assert texts(rows, "in.csv") == ["Good", "We left Oslo on Monday and came back"]
+
+
+def test_a_missing_text_is_an_empty_document(texts):
+    assert texts([{"text": None}, {"text": "Oslo"}]) == ["", "Oslo"]
+
+
 def test_a_single_column_keeps_its_commas(texts):
     assert texts('text\nWell, no\n"Yes, ""Tom"""\n', "in.csv") == ["Well, no", 'Yes, "Tom"']
 

@@ -152,6 +152,7 @@ def test_tokens_are_joined_as_their_script_is_written(words, text):
 
 
 SPAN = {"start": 0, "end": 2, "label": "PER", "text": "Al"}
+REGION = {"start": 0, "end": 2, "text": "Al", "labels": ["PER"], "taxonomy": [["A", "B"]]}
 SAMPLES = [
     "-DOCSTART- -X- O O\n\n# annotates = PER\nAl NNP B-PER B-PER\nleft VBD O O\n\n# # ? O\n",
     "# layers = 3 4\n1\tFC\tB-ORG\tO\n2\tKöln\tI-ORG\tB-LOC\n\n1\tja\tO\tO\n",
@@ -169,6 +170,11 @@ SAMPLES = [
     ),
     json.dumps([{"data": {"text": "Al"}, "annotations": [{"result": [{"type": "labels", "value": SPAN}]}]}]),
     '{"text": "😀 Al", "label": [[3, 5, "PER"]], "answer": "accept", "annotates": ["PER"]}\n' * 2,
+    '{"text": "王明在", "label": {"PER": {"王明": [[0, 1]]}}}\n',
+    json.dumps({"text": "Al", "id": 1, "ner": [REGION], "annotator": 1, "annotation_id": 1}),
+    json.dumps({"data": {"a": "Al"}, "annotations": [{"result": [{"to_name": "a", "value": REGION}]}]}),
+    "7|t|Al left.\n7|a|Bo too.\n7\t0\t2\tAl\tPER\tQ1\n7\tCID\tQ1\tQ2\n",
+    "#FORMAT=WebAnno TSV 3.3\n#T_SP=a.B|c\n\n1-1\t0-4\tAl😀\tX[1]\n1-1.1\t0-2\tAl\tY\n1-2\t5-7\tBo\tX[1]\n",
 ]
 DEBRIS = [*'\t\n\r ,;"#{}[]:-0?\0\ufeff', "", "9", "null", "true", "1e999", "-DOCSTART-", "B-", "\\ud800"]
 
@@ -205,13 +211,15 @@ def test_a_damaged_file_gives_sound_documents_or_a_nerkit_error(saved, read, sam
         lambda path: read_predictions(path, gold).documents,
         lambda path: streamed(path, "conll"),
         lambda path: streamed(path, "jsonl"),
+        lambda path: streamed(path, "csv"),
+        lambda path: streamed(path, None),
     ]
     for turn in range(rounds):
         if turn % 2 and sample[0] in "{[":
             path = saved([retyped(json.loads(line), chance) for line in sample.splitlines()])
         else:
             path = saved(mangled(sample, chance))
-        for reader in readers:
+        for reader in readers[: None if turn % 3 == 0 else -2]:
             with suppress(NerkitError):
                 documents = reader(path)
                 for one in sentences_of(documents):

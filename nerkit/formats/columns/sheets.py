@@ -64,8 +64,9 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
     widest = max(sum(map(bool, row)) for row in rows[_TITLE_ROWS // 2 :] or rows)
     for line, row in enumerate(rows[:_TITLE_ROWS], 1):
         names = [cell.lower() for cell in row]
-        has_tags = any(map(TAG_NAME.fullmatch, names)) or (line == 1 and _stands_over_tags(row, rows[1:]))
-        usual = any(map(TOKEN_NAME.fullmatch, names)) and has_tags
+        usual = any(map(TOKEN_NAME.fullmatch, names)) and (
+            any(map(TAG_NAME.fullmatch, names)) or _stands_over_tags(row, rows[line:])
+        )
         if any(map(is_entity_tag, row)):
             break
         if (usual or (given and given <= set(names))) and names[0] != "#":
@@ -77,8 +78,10 @@ def _named_header(rows: Sequence[list[str]], options: ReadOptions) -> int:
 
 def _stands_over_tags(row: Sequence[str], below: Sequence[list[str]]) -> bool:
     """Whether one of its cells heads a column of tags with prefixes."""
-    columns = zip(*(cells for cells in below if len(cells) == len(row) > 1), strict=True)
-    return any(all(map(is_entity_tag, cells)) and set(cells) != {OUTSIDE} for cells in columns)
+    columns = zip(*(cells for cells in below if len(cells) == len(row) > 1 and any(cells)), strict=True)
+    tags = [list(filter(is_entity_tag, cells)) for cells in columns]
+    filled = sum(any(map(str.isalnum, "".join(cells))) and cells[0][:1] != "#" for cells in below)
+    return any(len(own) >= 0.9 * filled and set(own) - {OUTSIDE} for own in tags)
 
 
 def scan_sheet(file: TextFile, head: Sequence[str], form: Delimited, top: int, longest: int) -> ColumnFile:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from nerkit.errors import NerkitError
 from nerkit.formats.columns.delimited import Delimited, Row, declared_delimiter
@@ -25,7 +26,7 @@ _OTHER_NAME = re.compile(
 )
 _NAME = re.compile(r"|#|[^\W\d][\w.#/()%:-]{0,40}(?<![.])( [\w.#/()%-]{1,20}){0,2}")
 _WORD = r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|(?<!\S)[^\s\d@/_]*[^\W\d_][^\s\d@/_]*(?!\S)"
-_TITLE_ROWS = 10
+_TITLE_ROWS, _SAMPLE_LINES = 10, 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,27 +40,35 @@ class TextTable:
     def in_words(self) -> str:
         kind = "TSV" if self.form.delimiter == "\t" else "CSV"
         column = repr(self.names[self.text]) if self.header else f"{self.text + 1}, with no header"
-        return f"{kind}, a document for each row, from column {column}"
+        below = f", below the header on line {self.first_line - 1}" * (
+            bool(self.header) and self.first_line > 2
+        )
+        return f"{kind}, a document for each row, from column {column}{below}"
 
 
 def has_usual_header(head: Sequence[str]) -> bool:
     """Whether lines with no name to go by are a table: a row of names such as `id,text`, and rows to fit."""
+    cells = (cell for line in head[:_TITLE_ROWS] for cell in re.split(r"[,;\t|]", line[:1000]))
+    if not any(_is_usual(cell.strip('" ')) for cell in cells):
+        return False  # and so plain text starts sooner
     form = _form(head)
-    names, *rows = [cells for _, _, cells in _sample(form, head) if any(cells)] or [[]]
+    rows = [cells for _, _, cells in _sample(form, head) if any(cells)]
+    # A spreadsheet fills out a title's row with empty cells.
+    titles = takewhile(lambda cells: cells[0].startswith("# ") or (cells[1:] and not any(cells[1:])), rows)
+    names, *rows = rows[len(list(titles)) :] or [[]]
     if len(names) < 2 or not rows or not all(_NAME.fullmatch(name.strip()) for name in names):
         return False
-    # After "Dear user," or in "Well, no comment", the names are words of a sentence.
+    # In "Well, no comment" or "Thanks, user,", the names are words of a sentence.
     usual = [name for name in map(str.strip, names) if _is_usual(name) and " " not in name]
-    is_plain = bool(names[-1]) and (not form.padded or len(usual) > 1)
-    return bool(usual) and is_plain and 2 * sum(len(row) == len(names) for row in rows) >= len(rows)
+    is_plain = len(usual) > (form.padded or not names[-1])
+    return is_plain and 2 * sum(len(row) == len(names) for row in rows) >= len(rows)
 
 
 def find_table(head: Sequence[str], column: Column | None, source: str) -> TextTable:
     """The table that begins so. Without `column`, the text is in the only one that can be meant."""
     form = _form(head)
-    rows = [(line, cells) for line, _, cells in _sample(form, head) if any(map(str.strip, cells))] or [
-        (1, [""])
-    ]
+    rows = [(line, cells) for line, _, cells in _sample(form, head) if any(map(str.strip, cells))]
+    rows = rows or [(1, [""])]
     top = _header_row([cells for _, cells in rows], column)
     header = [] if top is None else rows[top][1]
     body = [cells for _, cells in (rows if top is None else rows[top + 1 :])]
@@ -116,7 +125,13 @@ def _form(head: Sequence[str]) -> Delimited:
         padded = delimiter != "\t" and top.count(f"{delimiter} ") == top.count(delimiter) > 0
         quoted = Delimited(delimiter, True, padded)
         texts = [text for _, text, _ in _sample(quoted, head)]
-        is_raw = delimiter == "\t" and not (texts and all(map(quoted.quotes_whole_cells, texts)))
+        is_raw = delimiter == "\t" and not all(map(quoted.quotes_whole_cells, texts))
+        # A quote that stays open to the end of a whole file is part of its text.
+        is_raw |= (
+            delimiter == "\t"
+            and len(head) < _SAMPLE_LINES
+            and any(text.endswith('\n"') for text in texts[-1:])
+        )
         return quoted._replace(quoted=not is_raw)
 
     def evidence(form: Delimited) -> tuple[bool, bool, int]:
@@ -132,9 +147,11 @@ def _form(head: Sequence[str]) -> Delimited:
 
 
 def _sample(form: Delimited, head: Sequence[str]) -> list[Row]:
+    """The rows of these lines. The last may be cut short, inside a quoted cell."""
     rows: list[Row] = []
-    with suppress(NerkitError):  # the head may end inside a cell
-        rows += next(form.rows([list(head)], ""))
+    with suppress(NerkitError):
+        for arrived in form.rows([list(head[:_SAMPLE_LINES]), ['"']], ""):
+            rows += (row for row in arrived if row[1] != '"')
     return rows[bool(declared_delimiter(head)) :]
 
 
@@ -162,7 +179,10 @@ def _header_row(rows: Sequence[list[str]], column: Column | None) -> int | None:
             for name, cells in zip(names, columns, strict=True)
             if name and cells
         )
-        return index if any(map(_is_usual, names)) or any(unlike) or given else None
+        usual = [name for name in names if _is_usual(name)]
+        is_sure = len(usual) > 1 or any(" " not in name for name in usual)
+        may_be_person = not usual and any(" " in name and name.istitle() for name in names)
+        return index if given or is_sure or (any(unlike) and not may_be_person) else None
     return None
 
 

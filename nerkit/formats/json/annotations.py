@@ -14,6 +14,7 @@ _START_KEYS = (*(f"start{ending}" for ending in _ENDINGS), "begin")
 _END_KEYS = tuple(f"end{ending}" for ending in _ENDINGS)
 _LABEL_KEYS = ("label", "labels", "type", "entity_group", "entity_type", "label_type", "tag", "entity")
 _QUOTE_KEYS = ("entity", "mention", "word", "value", "name", "span", "surface", "entity_text", "entity_name")
+_NEAR = 40  # characters
 _NO_LABEL = ""  # of a span that says only that something may be there
 
 
@@ -120,9 +121,10 @@ def _quotation(fields: dict[str, Any], text: str, start: int, end: int) -> str:
     if isinstance(quoted := fields.get("text"), str):
         return quoted
     for quoted in map(fields.get, _QUOTE_KEYS):
-        is_as_long = isinstance(quoted, str) and 0 <= len(quoted) - (end - start) <= 1
-        if is_as_long and str(quoted) in text[max(start - 1, 0) : end + 2]:
-            return str(quoted)
+        if isinstance(quoted, str) and 0 <= len(quoted) - (end - start) <= 1:
+            is_recased = quoted != text[start:end] and quoted.lower() == text[start:end].lower()
+            if not is_recased and quoted in text[max(start - _NEAR, 0) : end + _NEAR]:
+                return quoted
     return ""
 
 
