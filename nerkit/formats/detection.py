@@ -28,6 +28,7 @@ _PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html[\s>
 _JSON_LINE = re.compile(r'[\[\]{}],?|[\[\]{}"].*([\[\]{}",]|: ?(true|false|null|[-\d.e]+))|[\[{"].{9000,}')
 _ENTITY_TAG = re.compile(r"([BIMELSU])[-_]([^\W\d].*)")
 _FULL_STOPS = frozenset(".!?。！？।")
+_TELLING_CELL = re.compile(r'[\s,;|"](?:[O_.!?。！？।][\s,;|"]|[BIMELSU][-_]|-DOCSTART-)')
 
 
 def detect(head: Sequence[str], suffix: str, options: ReadOptions) -> str:
@@ -56,8 +57,8 @@ def _is_json(head: Sequence[str]) -> bool:
 
 
 def _has_token_rows(head: Sequence[str], options: ReadOptions) -> bool:
-    if len(head) < 2:
-        return False
+    if len(head) < 2 or not _TELLING_CELL.search("\n".join(["", *head, ""])):
+        return False  # most prose is known as such at once
     dialect = Dialect.guess(head)
     if dialect.conllu and any(line.count("\t_") > 1 for line in head):
         return True

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
+from nerkit.errors import NerkitError
 from nerkit.formats.inputs import Input
 from nerkit.formats.lines import TextFile
 
@@ -35,8 +36,13 @@ _SPACES = re.compile(r"[ \t\r\f]+")
 def page_inputs(file: TextFile, unit: str | None) -> Iterator[list[Input]]:
     """The page as one document, or with `unit` each of its paragraphs or lines."""
     page = _Page()
-    page.feed(file.whole())
-    page.close()
+    try:
+        # The space brings out the last text. `close` would too, but takes quadratic time over broken markup.
+        page.feed(file.whole() + " ")
+    except ValueError:
+        raise NerkitError(
+            "this page has too long a character number", file.source, page.getpos()[0]
+        ) from None
     whole = Input("".join(page.pieces), file.source, 1, places=page.places)
     if unit in (None, "file"):
         yield [whole]
@@ -45,6 +51,9 @@ def page_inputs(file: TextFile, unit: str | None) -> Iterator[list[Input]]:
         parts = re.finditer(r".+" if unit == "line" else r".+(?:\n.+)*", str(whole.content))
         lines = ((part[0], line_at(part.start())) for part in parts)
         yield [Input(text, file.source, line, places=[(0, line)]) for text, line in lines]
+    if page.rawdata.strip():
+        message = "a tag, comment or script opens here and never closes; is the page cut short?"
+        raise NerkitError(message, file.source, page.getpos()[0])
 
 
 class _Page(HTMLParser):

@@ -77,4 +77,6 @@ def _first_word(line: str) -> str:
 
 def _columns(text: str) -> int:
     text = text.rstrip()
-    return len(text) if text.isascii() else len(text) + sum(east_asian_width(one) in "WF" for one in text)
+    if text.isascii() or len(text) > 2 * _WIDTHS.stop:  # beyond that, no more need be known
+        return len(text)
+    return len(text) + sum(east_asian_width(one) in "WF" for one in text)

@@ -207,6 +207,15 @@ def test_a_web_page_gives_its_visible_text(inputs, name):
 
 
 @pytest.mark.parametrize(
+    "rest", ["<a " * 9, "<!-- Tom", "<script>Tom", "&#" + "9" * 5000 + ";"], ids=range(4)
+)
+def test_a_page_that_cannot_be_read_to_its_end_is_reported(texts, rest):
+    assert texts("<p>R&D\n<p>AT&T", "in.html") == ["R&D\n\nAT&T"]
+    with pytest.raises(NerkitError, match=r"in\.html:2: "):
+        texts(f"<p>Dana\n<p>{rest}", "in.html")
+
+
+@pytest.mark.parametrize(
     ("content", "format", "unit", "what"),
     [
         ("a\n" + "b" * 500_000, None, None, ":2: this line"),
