@@ -13,6 +13,7 @@ from nerkit.errors import NerkitError
 
 if TYPE_CHECKING:
     from nerkit.api.evaluate import evaluate
+    from nerkit.api.info import info
     from nerkit.api.load import load
     from nerkit.api.preprocess import preprocess
     from nerkit.api.tag import tag
@@ -21,13 +22,25 @@ if TYPE_CHECKING:
     from nerkit.runtime.tagger import Tagger
 
 __version__ = "0.1.0"
-__all__ = ["Entity", "NerkitError", "ReadOptions", "Tagger", "evaluate", "load", "preprocess", "tag", "train"]
+__all__ = [
+    "Entity",
+    "NerkitError",
+    "ReadOptions",
+    "Tagger",
+    "evaluate",
+    "info",
+    "load",
+    "preprocess",
+    "tag",
+    "train",
+]
 
 # Each name is imported on first use, so that tagging does not wait for torch, nor scoring for the runtime.
 _MODULES = {
     "ReadOptions": "formats.options",
     "Tagger": "runtime.tagger",
     "evaluate": "api.evaluate",
+    "info": "api.info",
     "load": "api.load",
     "preprocess": "api.preprocess",
     "tag": "api.tag",

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from nerkit import __version__
-from nerkit.cli import eval, preprocess, tag, train
+from nerkit.cli import eval, info, preprocess, tag, train
 from nerkit.errors import NerkitError
 from nerkit.views.highlight import visible
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=f"Examples:\n\n{tag.EXAMPLES.splitlines()[0]}\n\n{train.EXAMPLES.splitlines()[0]}",
 )
-for module in (preprocess, train, eval, tag):
+for module in (preprocess, train, eval, tag, info):
     app.command(module.__name__.rpartition(".")[2], epilog=f"Examples:\n\n{module.EXAMPLES}")(module.command)
 
 
