@@ -30,6 +30,11 @@ class Entity(NamedTuple):
     score: float | None = None
     id: str | None = None
 
+    def as_dict(self) -> dict[str, int | float | str]:
+        """The object that JSONL output has for it, ready for `json.dumps`."""
+        fields = self._replace(score=self.score and round(self.score, 4))._asdict()
+        return {name: value for name, value in fields.items() if value is not None}
+
 
 @dataclass(slots=True)
 class Sentence:

@@ -1,4 +1,4 @@
-"""Batches on several cores. The network runs without the interpreter, so threads are enough.
+"""Batches on several cores. The network runs without the interpreter, so a few threads can share one.
 
 Left alone, threads fall into step: they all queue for the interpreter, and then all leave it idle. So the
 workers share a lock, which each releases only to run the network or to wait. That keeps them out of step.
@@ -15,13 +15,17 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_USEFUL = 4  # beyond this, threads only wait for the interpreter
 _worker = threading.local()
 
 
 def default_threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_USEFUL)
+    return cores or 1
+
+
+def in_worker() -> bool:
+    """Whether this is one of the threads of `in_order`."""
+    return hasattr(_worker, "is_pooled")
 
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
@@ -32,18 +36,21 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int
     lock = threading.Lock()
 
     def locked(item: Item) -> Result:
-        _worker.lock = lock
+        _worker.lock, _worker.is_pooled = lock, True
         with lock:
             return work(item)
 
     pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         for item in items:
             pending.append(pool.submit(locked, item))
             while pending and (pending[0].done() or len(pending) > 2 * threads):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown()
 
 
 @contextmanager

@@ -76,7 +76,7 @@ def command(
         typer.Option(metavar="FILE", help="Labelled texts, which --pick passes over. It may be repeated."),
     ] = None,
     threads: Annotated[
-        int | None, typer.Option(metavar="N", help="The cores to use.", show_default="all, up to 4")
+        int | None, typer.Option(metavar="N", help="The cores to use.", show_default="all")
     ] = None,
     encoding: flags.Encoding = "utf-8",
     text_column: flags.TextColumn = None,

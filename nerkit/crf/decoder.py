@@ -1,17 +1,19 @@
 """From emissions to spans: a constrained Viterbi for each layer of nesting, outside in."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from nerkit.arrays import Array, starts_of
+from nerkit.arrays import Array
+from nerkit.crf.chain import Chain
+from nerkit.crf.found import NOTHING, Found
 from nerkit.crf.lattice import EDGE, Lattice
 from nerkit.crf.stretches import in_stretches
 from nerkit.crf.tagset import ANY, Spans, TagSet
-from nerkit.documents import Span, outside_in
+from nerkit.documents import Span
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class CRF:
         transitions[0, :, :EDGE] += bonus * (self.tagset.opens & (self.tagset.label >= 0))
         return CRF(self.tagset, transitions, self.nesting, temperature)
 
+    @cached_property
+    def chains(self) -> list[Chain]:
+        """One for each layer."""
+        return [Chain(transitions, self.temperature) for transitions in self.transitions]
+
 
 class Emissions(NamedTuple):
     """A network's scores for some sentences. A position is a token, or one of its characters."""
@@ -40,58 +47,56 @@ def decode(
     crf: CRF, emissions: Emissions, scores: bool = False, given: Sequence[list[Span]] = ()
 ) -> list[list[Span]]:
     """The spans of each sentence, with their probabilities if `scores`. They include those `given`."""
-    found, *inner = (
-        _by_sentence(spans, chances, emissions.lengths, crf.tagset.labels)
-        for spans, chances in _layers(crf, emissions, scores, given)
-    )
-    for layer in [*inner, given]:
-        for number, spans in enumerate(layer):
-            if spans:
-                # Of two equal spans the outer one counts, but a given one comes before the model's.
-                ranked = spans + found[number] if layer is given else found[number] + spans
-                first: dict[tuple[int, int, str], Span] = {}
-                found[number] = outside_in(s for s in ranked if first.setdefault(s[:3], s) is s)
-    return found
+    spans = Found.of(given, emissions.lengths)
+    return decoded(crf, emissions, scores, spans).by_sentence(emissions.lengths)
 
 
-def _layers(
-    crf: CRF, emissions: Emissions, scores: bool, given: Sequence[list[Span]]
-) -> Iterator[tuple[Spans, Array | None]]:
-    """Each layer's spans and their probabilities, an inner one's being joint with those around it."""
+def decoded(crf: CRF, emissions: Emissions, scores: bool = False, given: Found = NOTHING) -> Found:
+    """What `decode` gives, as arrays. A given span comes before an equal one of the model's, with score 1."""
+    if scores:
+        given = replace(given, scores=np.ones(len(given)))
+    return Found.joined([given, *_layers(crf, emissions, scores, given)])
+
+
+def _layers(crf: CRF, emissions: Emissions, scores: bool, given: Found) -> Iterator[Found]:
+    """Each layer's spans, an inner one's probability being joint with those around it."""
     tagset, (all_scores, lengths, sizes) = crf.tagset, emissions
     edges = np.arange(len(all_scores) + 1) if sizes is None else np.append(0, sizes.cumsum())
-    positions = np.diff(edges[lengths.cumsum()], prepend=0)
-    on_tokens = [] if sizes is None else [tagset.on_words(sizes)]
-    masks = list(on_tokens)
-    if any(given):
-        # A span whose label the model lacks is held at O here, and joins the others at the end.
-        starts, ends, labels = tagset.gather(given, starts_of(lengths))
-        tags = tagset.encode(Spans(edges[starts], edges[ends], labels), len(all_scores), ANY)
-        masks.append(tagset.agreeing_with(tags))
-    added, around = 0.0, np.ones(len(all_scores))
-    for depth, transitions in enumerate(crf.transitions):
-        layer = all_scores[:, depth * len(tagset) : (depth + 1) * len(tagset)] + added
-        for mask in masks:
-            layer[~mask] = -np.inf
+    positions = lengths if sizes is None else np.diff(edges[lengths.cumsum()], prepend=0)
+    on_tokens = None if sizes is None else tagset.on_words(sizes)
+    # A given span whose label the model lacks is held at O here, and joins the others at the end.
+    numbers = np.array([tagset.number.get(label, -1) for label in given.labels], int)
+    outer, around = None, np.ones(len(all_scores))
+    for depth, chain in enumerate(crf.chains):
+        layer = all_scores[:, depth * len(tagset) : (depth + 1) * len(tagset)]
+        if outer is not None and crf.nesting is not None:
+            layer = np.where(tagset.within(outer), layer + crf.nesting[depth - 1, outer], -np.inf)
+        elif len(given):
+            tags = tagset.encode(Spans(edges[given.starts], edges[given.ends], numbers), len(layer), ANY)
+            layer, held = layer.copy(), np.flatnonzero(tags != ANY)
+            layer[held] = np.where(tagset.agreeing_with(tags[held]), layer[held], -np.inf)
+        if on_tokens is not None:
+            layer = np.where(on_tokens, layer, -np.inf)
         stretches = in_stretches(layer, positions, tagset)
-        lattice = Lattice(layer / crf.temperature, transitions / crf.temperature, stretches)
-        path = lattice.best_path()
+        path = Lattice(layer, chain, stretches).best_path()
         starts, ends, labels = spans = tagset.decode(path, stretches)
-        chances = lattice.probabilities(path, starts, ends) * around[starts] if scores and len(ends) else None
-        yield Spans(edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends), labels), chances
+        chances = _probabilities(layer, chain, stretches, path, spans) * around[starts] if scores else None
+        tokens = edges.searchsorted(starts, "right") - 1, edges.searchsorted(ends)
+        yield Found(*tokens, np.array(tagset.labels, object)[labels], chances, np.full(len(starts), None))
         if not len(starts) or crf.nesting is None or depth == len(crf.nesting):
             return
         outer = tagset.encode(spans, len(path))
-        added, masks = crf.nesting[depth, outer], [*on_tokens, tagset.within(outer)]
         if chances is not None:
             around[tagset.label[outer] >= 0] = chances.repeat(ends - starts)
 
 
-def _by_sentence(spans: Spans, chances: Array | None, lengths: Array, labels: list[str]) -> list[list[Span]]:
-    edges = np.append(0, lengths.cumsum())
-    shifts = edges[edges.searchsorted(spans.starts, "right") - 1]
-    fields = [(spans.starts - shifts).tolist(), (spans.ends - shifts).tolist()]
-    fields.append([labels[label] for label in spans.labels.tolist()])
-    flat = list(map(Span, *fields) if chances is None else map(Span, *fields, chances.tolist()))
-    cuts = spans.starts.searchsorted(edges).tolist()
-    return [flat[start:end] for start, end in pairwise(cuts)]
+def _probabilities(emissions: Array, chain: Chain, lengths: Array, path: Array, spans: Spans) -> Array:
+    """Only the sentences that have a span are summed over."""
+    if not len(spans.starts):
+        return np.zeros(0)
+    has_span = np.zeros(len(lengths), bool)
+    has_span[lengths.cumsum().searchsorted(spans.starts, "right")] = True
+    tokens = np.flatnonzero(has_span.repeat(lengths))
+    starts = tokens.searchsorted(spans.starts)
+    lattice = Lattice(emissions.take(tokens, axis=0), chain, lengths[has_span])
+    return lattice.probabilities(path[tokens], starts, starts + spans.ends - spans.starts)

@@ -19,6 +19,7 @@ from nerkit.arrays import Array, owners, ranges, starts_of
 # The LSTM reads a longer sentence as windows: cores of this many tokens, with context on both sides.
 WINDOW_CORE = 128
 WINDOW_MARGIN = 32
+_CELLS_AT_ONCE = 50_000  # which stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,18 @@ class Grid:
         sizes = np.minimum(core_end + WINDOW_MARGIN, length) - start
         tokens, cells = _pack(starts_of(lengths)[sentence] + start, sizes, max_lanes, multiple)
         return cls(tokens, cells[ranges(starts_of(sizes) + core - start, core_end - core)])
+
+    def laid_out(self, emissions: Array, dtype: type) -> Array:
+        """[steps, tags + 1, lanes]. The last tag is the sentence's edge, and is all that a gap allows."""
+        (steps, lanes), tags = self.tokens.shape, emissions.shape[1]
+        scores: Array = np.empty((steps, tags + 1, lanes), dtype)
+        block, is_gap = _CELLS_AT_ONCE // (tags * lanes) + 1, self.tokens < 0
+        for step in range(0, steps, block):
+            rows = emissions.take(self.tokens[step : step + block], axis=0)
+            rows[is_gap[step : step + block]] = -np.inf
+            scores[step : step + block, :-1] = rows.swapaxes(1, 2)
+        scores[:, -1] = np.where(is_gap, 0, -np.inf)
+        return scores
 
 
 def _pack(starts: Array, lengths: Array, max_lanes: int, multiple: int = 1) -> tuple[Array, Array]:

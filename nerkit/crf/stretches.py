@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nerkit.arrays import Array, starts_of
+from nerkit.arrays import Array, starts_of, union
 from nerkit.crf.tagset import TagSet
 
 STRETCH = 1000  # tokens; a sentence of up to four times as many stays whole
@@ -20,7 +20,7 @@ def in_stretches(emissions: Array, lengths: Array, tagset: TagSet) -> Array:
             sureness = _lead(scores[:-1], tagset.closes) + _lead(scores[1:], tagset.opens)
             if sureness.max() > -np.inf:  # or a rule holds them all in one span
                 cuts.append(first + sureness.argmax() + 1)
-    return np.diff(np.union1d(lengths.cumsum(), np.array(cuts, int)), prepend=0)
+    return np.diff(union(lengths.cumsum(), np.array(cuts, int)), prepend=0)
 
 
 def _lead(scores: Array, tags: Array) -> Array:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nerkit.crf.found import NOTHING, Found
 from nerkit.documents import Document, Span
 from nerkit.formats.lines import source_name
 from nerkit.rules.builtin import BUILT_IN, Finder, rule_set
@@ -14,6 +15,7 @@ from nerkit.rules.expressions import Expression
 from nerkit.rules.files import read_rules
 from nerkit.rules.phrases import PhraseCollector, Phrases
 from nerkit.rules.search_text import Matches, SearchText
+from nerkit.text.tokens import Tokens
 
 
 @dataclass(slots=True)
@@ -54,21 +56,32 @@ class Rules:
                 rules.ids += [None] * len(labels)
         return rules
 
-    def match(self, documents: Sequence[Document], may_cut: bool = False) -> list[list[Span]]:
-        """Each sentence's spans, in order. Of matches that overlap the longest wins, then the leftmost.
-
-        If a regular expression ends inside a token, that is cut in place if `may_cut`, or else taken whole.
-        """
+    def match(self, documents: Sequence[Document]) -> list[list[Span]]:
+        """Each sentence's spans, in order. A token that a regular expression ends inside is taken whole."""
         searched = SearchText(documents)
-        first_tokens = searched.first_tokens
-        spans: list[list[Span]] = [[] for _ in range(len(first_tokens) - 1)]
-        listed = Matches.joined(self._listed(searched))
-        expressed = Matches.joined(expression.find(searched) for expression in self.expressions)
+        found = self._chosen(searched, self._expressed(searched))
+        return found.by_sentence(np.diff(searched.first_tokens))
+
+    def cut_and_match(self, tokens: Tokens) -> tuple[Tokens, Found]:
+        """For raw text, whose tokens are cut where a regular expression ends inside one."""
+        searched = SearchText(tokens)
+        expressed = self._expressed(searched)
+        if len(expressed.rules):
+            cut, sizes = searched.cuts(expressed)
+            if len(cut):
+                tokens = tokens.cut(tokens.starts[cut] + sizes)
+                searched = SearchText(tokens)  # the same text, so the matches hold
+        return tokens, self._chosen(searched, expressed)
+
+    def _expressed(self, searched: SearchText) -> Matches:
+        found = Matches.joined(expression.find(searched) for expression in self.expressions)
+        return searched.whole_words(found) if len(found.rules) else found
+
+    def _chosen(self, searched: SearchText, expressed: Matches) -> Found:
+        """Of matches that overlap the longest wins, then the leftmost."""
+        listed, first_tokens = Matches.joined(self._listed(searched)), searched.first_tokens
         if not (len(listed.rules) or len(expressed.rules)):
-            return spans
-        expressed = searched.whole_words(expressed)
-        if may_cut and searched.cut_tokens(expressed):
-            return self.match(documents)
+            return NOTHING
         starts, ends, rules = Matches.joined([listed, expressed])
         firsts, stops = np.hstack([searched.tokens_of(listed), searched.tokens_around(expressed)])
         sentences = first_tokens.searchsorted(firsts, side="right") - 1
@@ -77,11 +90,9 @@ class Rules:
         ranked = fitting[np.lexsort([rules[fitting], starts[fitting], (starts - ends)[fitting]])]
         winners = ranked[_first_come(firsts[ranked].tolist(), stops[ranked].tolist(), first_tokens[-1])]
         winners = winners[firsts[winners].argsort()]
-        origins = first_tokens[sentences]
-        rows = np.stack([sentences, firsts - origins, stops - origins, rules])[:, winners].tolist()
-        for sentence, first, stop, rule in zip(*rows, strict=True):
-            spans[sentence].append(Span(first, stop, self.labels[rule], None, self.ids[rule]))
-        return spans
+        won = rules[winners].tolist()
+        labels, ids = (np.array([each[rule] for rule in won], object) for each in (self.labels, self.ids))
+        return Found(firsts[winners], stops[winners], labels, None, ids)
 
     def _listed(self, searched: SearchText) -> Iterator[Matches]:
         """The matches of phrases and of the built-in rules."""

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerkit.rules.search_text import Indices, Matches, fold
-from nerkit.text.shapes import atom_starts, cut, shape
+from nerkit.text.shapes import atom_starts, edges_of, shape
+from nerkit.text.words import Words
 
 _UNKNOWN = 0  # the number of an atom that is in no phrase
 _PHRASES_AT_ONCE = 4096
@@ -42,10 +43,10 @@ class Phrases(NamedTuple):
 
     def find(self, text: str) -> Iterator[Matches]:
         """Every occurrence of every phrase in a `SearchText`."""
-        pieces, places = _atoms(text)
-        ends = places + np.fromiter(map(len, pieces), np.int64, len(pieces))
-        normal = _normal(pieces, self.ignore_case)
-        atoms = np.array([*map(self.numbers.get, normal, repeat(_UNKNOWN)), _UNKNOWN])
+        places, ends = _atoms(text)
+        words, own = Words.among(text, places, ends)
+        numbers = map(self.numbers.get, _normal(words.strings(), self.ignore_case), repeat(_UNKNOWN))
+        atoms = np.append(np.fromiter(numbers, np.int64, len(words))[own], _UNKNOWN)
         firsts = atoms.nonzero()[0]
         nodes = np.zeros_like(firsts)
         for depth, level in enumerate(self.levels):
@@ -94,10 +95,13 @@ class PhraseCollector:
         return Phrases(self.numbers, levels, self.ignore_case)
 
     def _number_waiting(self) -> None:
-        pieces, places = _atoms(fold("\n".join(["", *self.waiting])))
-        ends = np.cumsum([len(phrase) + 1 for phrase in self.waiting])
-        self.stops.extend((places.searchsorted(ends) + len(self.atoms)).tolist())
-        self.atoms.extend(map(self.numbers.__getitem__, _normal(pieces, self.ignore_case)))
+        text = fold("\n".join(["", *self.waiting, ""]))
+        starts, ends = _atoms(text)
+        words, own = Words.among(text, starts, ends)
+        numbers = map(self.numbers.__getitem__, _normal(words.strings(), self.ignore_case))
+        phrase_ends = np.cumsum([len(phrase) + 1 for phrase in self.waiting])
+        self.stops.extend((starts.searchsorted(phrase_ends) + len(self.atoms)).tolist())
+        self.atoms.frombytes(np.fromiter(numbers, np.intc, len(words))[own].tobytes())
         self.waiting.clear()
 
 
@@ -107,9 +111,8 @@ def _spellings(phrase: str) -> Iterator[str]:
     return map("".join, product([first], *([f" {part}", part] for part in others)))
 
 
-def _atoms(text: str) -> tuple[list[str], Indices]:
-    is_start, visible = atom_starts(shape(text))
-    return cut(text, is_start, visible), is_start.nonzero()[0]
+def _atoms(text: str) -> tuple[Indices, Indices]:
+    return edges_of(*atom_starts(shape(text)))
 
 
 def _normal(pieces: list[str], ignore_case: bool) -> Iterator[str]:

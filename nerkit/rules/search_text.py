@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,15 @@ from nerkit.documents import Document, Sentence, sentences_of
 from nerkit.text.escapes import blanked
 from nerkit.text.shapes import STOP, UNSPACED, Flags, shape
 from nerkit.text.tokenizer import Tokenizer
+from nerkit.text.tokens import Tokens
+from nerkit.text.words import codes_of, gathered
 
 Indices = NDArray[np.int64]
 
 FOLDED = {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
 FOLDED |= dict(zip("￠￡￥￦’‐‑", "¢£¥₩'--", strict=True))
 _FOLDABLE = re.compile(f"[{''.join(FOLDED)}]")
+_WHITE_SPACE = re.compile(r"\s")
 _LAST_DOT = re.compile(r"\.(?<=[A-Za-z]\.)")
 _NEEDLESS_SPACE = re.compile(f" (?:(?<=[{UNSPACED}{STOP}] )|(?=[{UNSPACED}{STOP}]))")
 _IN_WORD_OR_NUMBER = re.compile(
@@ -54,12 +57,10 @@ class SearchText:
     """A line for each sentence, with single spaces. Tokens are numbered through the whole batch."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        self._sentences = sentences = list(sentences_of(documents))
-        lines = [_line(sentence, document.text) for document in documents for sentence in document.sentences]
-        self.written = "\n".join(["", *lines, ""])
+        """`documents` may be `Tokens`."""
+        lay_out = _of_tokens if isinstance(documents, Tokens) else _of_documents
+        self.written, self.first_tokens, self._sizes = lay_out(cast(Any, documents))
         self.text = fold(self.written)
-        self.first_tokens = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
-        self._tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
 
     def lines(self) -> Iterator[tuple[int, str, str]]:
         """Where each line starts, and the line as folded and as written."""
@@ -94,16 +95,13 @@ class SearchText:
         firsts, stops = starts.searchsorted(matches.starts, "right"), starts.searchsorted(matches.ends)
         return shown[firsts - 1], shown[stops - 1] + 1
 
-    def cut_tokens(self, matches: Matches) -> bool:
-        """Cut the tokens of raw text that `whole_words` start or end in, and say whether there were any."""
-        firsts, stops = self.tokens_of(matches)
-        starts = self._token_places[1]
+    def cuts(self, matches: Matches) -> tuple[Indices, Indices]:
+        """The tokens that `whole_words` start or end inside, and how far inside."""
+        (firsts, stops), (shown, starts, _) = self.tokens_of(matches), self._token_places
         edges = np.setdiff1d(np.append(matches.starts[firsts < 0], matches.ends[stops < 0]), starts)
-        for edge in reversed(edges[self._visible[edges]].tolist()):
-            token = starts.searchsorted(edge) - 1
-            number = self.first_tokens.searchsorted(token, "right") - 1
-            _cut(self._sentences[number], token - self.first_tokens[number], edge - starts[token])
-        return bool(self._visible[edges].any())
+        edges = edges[self._visible[edges]]
+        cut = starts.searchsorted(edges) - 1
+        return shown[cut], edges - starts[cut]
 
     @cached_property
     def _shapes(self) -> str:
@@ -120,10 +118,7 @@ class SearchText:
     @cached_property
     def _token_places(self) -> tuple[Indices, Indices, Indices]:
         """The tokens that are not white space, and where each starts and ends in the text."""
-        places = self._visible.nonzero()[0]
-        sizes = np.fromiter(map(len, self._tokens), np.int64, len(self._tokens))
-        if sizes.sum() != len(places):  # column files may have tokens that are, or hold, white space
-            sizes = np.array([len("".join(token.split())) for token in self._tokens])
+        places, sizes = self._visible.nonzero()[0], self._sizes
         shown, stops = sizes.nonzero()[0], sizes.cumsum()
         return shown, places[(stops - sizes)[shown]], places[stops[shown] - 1] + 1
 
@@ -144,10 +139,28 @@ class SearchText:
         return starting, ending
 
 
-def _cut(sentence: Sentence, token: int, size: int) -> None:
-    whole = sentence.tokens[token]
-    sentence.tokens[token : token + 1] = whole[:size], whole[size:]
-    cast(list[int], sentence.offsets).insert(token + 1, sentence.offsets[token] + size)
+def _of_tokens(tokens: Tokens) -> tuple[str, Indices, Indices]:
+    """The text, each sentence's first token, and the characters of each token but for white space."""
+    codes = codes_of(tokens.joined)
+    sizes = (tokens.ends - tokens.starts) * (codes[tokens.starts] != ord(" "))
+    # Each token is followed by a line end, a space or nothing, which are put at the end of the joined texts.
+    is_spaced = np.append(tokens.starts[1:] > tokens.ends[:-1], False) | (sizes == 0)
+    is_spaced[:-1] &= sizes[1:] > 0
+    is_last = np.zeros(len(sizes), bool)
+    is_last[tokens.edges[1:] - 1] = True
+    starts = np.stack([tokens.starts, len(codes) + is_last], axis=1).ravel()
+    pieces = np.stack([sizes, is_spaced[: len(sizes)] | is_last], axis=1).ravel()
+    return "\n" + gathered(tokens.joined + " \n", starts, pieces), tokens.edges, sizes
+
+
+def _of_documents(documents: Sequence[Document]) -> tuple[str, Indices, Indices]:
+    sentences = list(sentences_of(documents))
+    lines = [_line(sentence, document.text) for document in documents for sentence in document.sentences]
+    tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
+    if _WHITE_SPACE.search("".join(tokens)):  # column files may have tokens that are, or hold, white space
+        tokens = ["".join(token.split()) for token in tokens]
+    firsts = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
+    return "\n".join(["", *lines, ""]), firsts, np.fromiter(map(len, tokens), np.int64, len(tokens))
 
 
 def _line(sentence: Sentence, text: str | None) -> str:

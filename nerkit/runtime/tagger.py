@@ -1,22 +1,34 @@
 """The tagger that `nerkit.load` gives: text or tokens in, entities out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, count, groupby
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, count, groupby, islice
 from numbers import Real
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from nerkit.documents import Document, Entity, Sentence, Task, sentences_of
+import numpy as np
+
+from nerkit.crf.found import NOTHING, Found
+from nerkit.documents import Document, Entity, Sentence, Span, Task, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.models.catalogue import suited_to
+from nerkit.models.catalogue import BUNDLED, Bundled, suited_to
 from nerkit.models.names import bundled_source
-from nerkit.models.source import Source, find_spans
-from nerkit.runtime.parts import PART_CHARACTERS, sentences_by_parts
-from nerkit.text.batch import grouped
+from nerkit.models.source import Source, found_in
+from nerkit.runtime.parts import PART_CHARACTERS, Part, joined_up, parts_of
+from nerkit.runtime.views import View, as_entities, as_sentences
+from nerkit.runtime.workers import MOST_THREADS, Workers
+from nerkit.text.batch import CHUNK_TOKENS, grouped, token_count
+from nerkit.text.tokens import Tokens
 from nerkit.threads import in_order
 
 if TYPE_CHECKING:
     from nerkit.rules.matcher import Rules
+
+Result = TypeVar("Result")
+
+_BATCH_CHARACTERS = 120_000
+_WORTH_THREADS = 8 * PART_CHARACTERS  # in one text
 
 
 @dataclass(frozen=True)
@@ -27,44 +39,71 @@ class Tagger:
     rules: "Rules | None" = None
     min_score: float = 0.0
     threads: int = 1
+    _bundled: dict[Bundled, Source] = field(default_factory=dict, repr=False, compare=False)
+    _workers: Workers = field(default_factory=Workers, init=False, repr=False, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The bundled models that it has used go along, so that workers can share their tables."""
+        return Tagger, (self.source, self.rules, self.min_score, self.threads, dict(self._bundled))
 
     def __call__(self, text: str | None) -> list[Entity]:
         """The entities of one document, with their scores."""
-        return next(self.tagged([_as_text(text)])).entities()
+        return self._entities([_as_text(text)])[0]
 
     def stream(self, texts: Iterable[str | None]) -> Iterator[list[Entity]]:
         """The entities of each text, in order. It reads ahead to work in batches, which is much faster.
 
         A missing value, such as None or NaN, has no entities.
         """
-
-        def entities(batch: list[str]) -> list[list[Entity]]:
-            return [document.entities() for document in self.tagged(batch)]
-
-        batches = grouped(_as_texts(texts), len, PART_CHARACTERS)
-        return chain.from_iterable(in_order(entities, batches, self.threads))
+        batches = grouped(_as_texts(texts), len, _BATCH_CHARACTERS)
+        return chain.from_iterable(in_order(self._entities, batches, self.threads))
 
     def analyse(self, texts: Iterable[str | None], scores: bool = True) -> list[Document]:
         """Each text split and tagged."""
-        return [replace(one, sentences=list(one.sentences)) for one in self.tagged(_as_texts(texts), scores)]
+        return self._all(grouped(_as_texts(texts), len, _BATCH_CHARACTERS), scores)
 
     def predict(self, documents: Sequence[Document], scores: bool = True) -> list[Document]:
         """Documents with the same tokens, and predicted spans in place of any that they had."""
-        return self._routed(documents, scores)
+        return self._all(grouped(documents, token_count, CHUNK_TOKENS), scores)
 
     def tagged(self, contents: Iterable[str | Document], scores: bool = True) -> Iterator[Document]:
         """Texts as `analyse` gives them and documents as `predict` does, but in flat memory.
 
         The sentences of a very long text are tagged as they are gone through, which can be done only once.
         """
-        for (is_text, is_long), run in groupby(contents, _kind):
+        for is_text, group in groupby(contents, lambda content: isinstance(content, str)):
+            run: list[Any] = list(group)
+            if is_text:
+                for text, parts in zip(run, self.viewed(as_sentences, run, scores), strict=True):
+                    sentences = chain.from_iterable(part() for part in parts)
+                    yield Document(cast(Any, sentences) if _is_long(text) else list(sentences), text)
+                continue
+            found = self._run(_in_documents, run, scores, size=5 * sum(map(token_count, run)))
+            for document, spans in zip(run, found, strict=True):
+                tagged = list(map(Sentence.with_spans, document.sentences, spans))
+                yield Document(tagged, document.text, document.source)
+
+    def viewed(self, view: View[Result], texts: Iterable[str], scores: bool) -> Iterator[Iterable[Result]]:
+        """For each text, what `view` makes of the arrays of its parts. Only a very long one has several."""
+        for is_long, run in groupby(texts, _is_long):
             if is_long:
-                yield from (self._by_parts(str(text), scores) for text in run)
-            elif is_text:
-                for batch in grouped(map(str, run), len, 2 * PART_CHARACTERS):
-                    yield from self._routed(batch, scores)
-            else:
-                yield from self._routed(list(run), scores)
+                yield from (self._by_parts(view, text, scores) for text in run)
+                continue
+            for batch in grouped(run, len, 2 * _BATCH_CHARACTERS):
+                yield from zip(self._run(_in_texts, batch, scores, view, size=sum(map(len, batch))))
+
+    def source_for(self, content: str | Document) -> Source:
+        """The model that tags this text or document."""
+        if self.source:
+            return self.source
+        return self._source_of(suited_to(content if isinstance(content, str) else _opening(content)))
+
+    @property
+    def labels(self) -> list[str]:
+        """Every label that it can give, its rules' included, in alphabetical order."""
+        sources = [self.source] if self.source else map(self._source_of, BUNDLED.values())
+        labels = {label for source in sources for label in source.crf.tagset.labels}
+        return sorted(labels.union(self.rules.labels if self.rules else ()))
 
     @property
     def task(self) -> Task:
@@ -88,36 +127,66 @@ class Tagger:
         """Whether each word was in the training data and in the vectors, if the model can tell."""
         return self.source.coverage(words) if self.source else None
 
-    def _routed(self, contents: Sequence[str | Document], scores: bool) -> list[Document]:
+    def _source_of(self, model: Bundled) -> Source:
+        return self._bundled.get(model) or self._bundled.setdefault(model, bundled_source(model))
+
+    def _entities(self, texts: list[str]) -> list[list[Entity]]:
+        return [list(chain.from_iterable(parts)) for parts in self.viewed(as_entities, texts, scores=True)]
+
+    def _all(self, batches: Iterator[Sequence[str | Document]], scores: bool) -> list[Document]:
+        def whole(batch: Sequence[str | Document]) -> list[Document]:
+            return [Document(list(one.sentences), one.text, one.source) for one in self.tagged(batch, scores)]
+
+        first = list(islice(batches, 2))
+        threads = self.threads if len(first) > 1 else 1
+        return list(chain.from_iterable(in_order(whole, chain(first, batches), threads)))
+
+    def _run(self, *arguments: Any, size: int) -> list[Any]:
+        if self.threads <= MOST_THREADS:
+            return self._routed(*arguments)
+        return self._workers.run(Tagger._routed, self, *arguments, size=size)
+
+    def _routed(
+        self, work: Callable[..., list[Result]], contents: Sequence[Any], *options: Any
+    ) -> list[Result]:
         """Give each model its share, and put the results back in order."""
         if self.source:
-            return self._tag(self.source, contents, scores)
-        suited = [suited_to(one if isinstance(one, str) else _opening(one)) for one in contents]
-        results = {}
-        for model in set(suited):
-            share = [one for one, own in zip(contents, suited, strict=True) if own == model]
-            results[model] = iter(self._tag(bundled_source(model), share, scores))
-        return [next(results[model]) for model in suited]
+            return work(self, self.source, contents, *options)
+        sources, results = list(map(self.source_for, contents)), {}
+        for source in set(sources):
+            share = [one for one, own in zip(contents, sources, strict=True) if own is source]
+            results[source] = iter(work(self, source, share, *options))
+        return [next(results[source]) for source in sources]
 
-    def _by_parts(self, text: str, scores: bool) -> Document:
-        model = self.source or bundled_source(suited_to(text))
-        sentences = sentences_by_parts(text, lambda part: self._tag(model, [part], scores)[0].sentences)
-        return Document(cast(list[Sentence], sentences), text)
+    def _by_parts(self, view: View[Result], text: str, scores: bool) -> Iterator[Result]:
+        source = self.source_for(text)
+        threads = min(self.threads, MOST_THREADS) if len(text) > _WORTH_THREADS else 1
+        parts = in_order(partial(self._part, source, scores), parts_of(text, source.tokenizer), threads)
+        return (view(*part)[0] for part in joined_up(parts))
 
-    def _tag(self, model: Source, contents: Sequence[Any], scores: bool) -> list[Document]:
-        """`contents` are all texts or all documents."""
-        is_text = bool(contents) and isinstance(contents[0], str)
-        documents = model.tokenizer.split(contents) if is_text else list(map(_unlabelled, contents))
-        scores = scores or self.min_score > 0
-        given = self.rules.match(documents, may_cut=is_text) if self.rules else []
-        if scores:
-            given = [[span._replace(score=1.0) for span in spans] for spans in given]
-        found = find_spans(model, documents, scores, given)
-        if self.min_score:
-            found = [[span for span in spans if (span.score or 0) >= self.min_score] for spans in found]
-        for sentence, spans in zip(sentences_of(documents), found, strict=True):
-            sentence.spans = spans
-        return documents
+    def _part(self, source: Source, scores: bool, tokens: Tokens) -> Part:
+        tokens, given = self.rules.cut_and_match(tokens) if self.rules else (tokens, NOTHING)
+        return tokens, self._found(source, tokens, scores, given)
+
+    def _found(self, source: Source, documents: Sequence[Document], scores: bool, given: Found) -> Found:
+        found = found_in(source, documents, scores or self.min_score > 0, given)
+        return found[found.scores >= self.min_score] if self.min_score and found.scores is not None else found
+
+
+def _in_texts(
+    tagger: Tagger, source: Source, texts: list[str], scores: bool, view: View[Result]
+) -> list[Result]:
+    return view(*tagger._part(source, scores, source.tokenizer.tokens(texts)))
+
+
+def _in_documents(
+    tagger: Tagger, source: Source, documents: list[Document], scores: bool
+) -> list[list[list[Span]]]:
+    documents = list(map(_unlabelled, documents))
+    lengths = np.array([len(sentence.tokens) for sentence in sentences_of(documents)], int)
+    given = Found.of(tagger.rules.match(documents), lengths) if tagger.rules else NOTHING
+    found = iter(tagger._found(source, documents, scores, given).by_sentence(lengths))
+    return [list(islice(found, len(document.sentences))) for document in documents]
 
 
 def _as_texts(values: Iterable[object]) -> Iterator[str]:
@@ -138,9 +207,8 @@ def _as_text(value: object, index: int | None = None) -> str:
     raise NerkitError(f"{item} is of type {kind}; {advice}")
 
 
-def _kind(content: str | Document) -> tuple[bool, bool]:
-    """Whether it is raw text, and whether that is too long to be tagged at once."""
-    return (True, len(content) > PART_CHARACTERS) if isinstance(content, str) else (False, False)
+def _is_long(text: str) -> bool:
+    return len(text) > PART_CHARACTERS
 
 
 def _unlabelled(document: Document) -> Document:

@@ -7,12 +7,13 @@ script and keep the text's offsets, and `re` runs them faster than any engine ru
 import re
 import sys
 import unicodedata
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nerkit.arrays import Array
 from nerkit.text.scripts import HAN
+from nerkit.text.words import codes_of
 
 Flags = NDArray[np.bool_]
 
@@ -72,14 +73,13 @@ def _shape_of(character: str) -> str:
 
 
 def shape(text: str) -> str:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    shapes = _known.take(codes).tobytes()
-    if 0 in shapes:
-        for character in set(text):
-            if not _known[ord(character)]:
-                _known[ord(character)] = ord(_shape_of(character))
-        shapes = _known.take(codes).tobytes()
-    return shapes.decode("latin-1")
+    codes = codes_of(text)
+    shapes = _known.take(codes)
+    if not shapes.all():
+        for code in set(codes[shapes == 0].tolist()):
+            _known[code] = ord(_shape_of(chr(code)))
+        shapes = _known.take(codes)
+    return str(shapes.data, "latin-1")
 
 
 # Two neighbours hold together if the first one's `_HOLDS` is above the second one's `_NEEDS`.
@@ -104,7 +104,6 @@ def atom_starts(shapes: str) -> tuple[Flags, Flags]:
     return starts, visible
 
 
-def cut(text: str, is_start: Flags, visible: Flags) -> list[str]:
-    """The pieces of a text that begin at `is_start`. Most follow white space, and `str.split` finds those."""
-    tight = (is_start[1:] & visible[:-1]).nonzero()[0] + 1
-    return " ".join([text[a:b] for a, b in pairwise([0, *tight.tolist(), len(text)])]).split()
+def edges_of(is_start: Flags, visible: Flags) -> tuple[Array, Array]:
+    """The starts and the ends of the pieces that begin at `is_start`, in a text that ends in white space."""
+    return is_start.nonzero()[0], (visible[:-1] & (is_start[1:] | ~visible[1:])).nonzero()[0] + 1

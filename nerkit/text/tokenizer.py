@@ -1,22 +1,20 @@
 """Raw text to sentences and tokens. A batch is cut as one string, so little Python runs per token."""
 
-from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from nerkit.arrays import union
 from nerkit.documents import Document, Entity, Sentence, sentences_of
 from nerkit.text import layout, patterns
-from nerkit.text.characters import with_spaces
 from nerkit.text.conventions import Conventions, are_spaced
 from nerkit.text.cuts import CUTS
 from nerkit.text.escapes import blanked, escaped_shape
-from nerkit.text.shapes import Flags, atom_starts, cut
+from nerkit.text.shapes import Flags, atom_starts, edges_of
+from nerkit.text.tokens import Tokens
 
 BLANK_LINE = "\n\n"
 
@@ -74,6 +72,10 @@ class Tokenizer:
 
     def split(self, texts: Sequence[str]) -> list[Document]:
         """A document for each text. Each character but white space, escaped or not, is in one token."""
+        return self.tokens(texts).documents
+
+    def tokens(self, texts: Sequence[str]) -> Tokens:
+        """What `split` gives, as arrays."""
         joined = blanked(BLANK_LINE.join(["", *texts, ""]))
         shapes = escaped_shape(joined)
         is_start, visible = self.word_starts(shapes)
@@ -83,12 +85,13 @@ class Tokenizer:
             if is_start[mark := match.start()] or not visible[mark] or match.lastgroup == "sure"
         ]
         sentence_ends += layout.breaks(joined, shapes)
-        if self.unit == "character":
-            tokens, starts = list("".join(joined.split())), visible.nonzero()[0]
-        else:
-            tokens, starts = cut(joined, is_start, visible), is_start.nonzero()[0]
-        documents = _documents(texts, tokens, starts, sentence_ends)
-        return list(map(with_spaces, documents)) if self.spaces else documents
+        starts, ends = edges_of(visible if self.unit == "character" else is_start, visible)
+        gap = len(BLANK_LINE)
+        origins = np.array([*accumulate([len(text) + gap for text in texts], initial=gap)])
+        bounds = starts.searchsorted(origins)
+        edges = union(starts.searchsorted(sentence_ends), bounds)
+        tokens = Tokens(texts, joined, origins[:-1], starts, ends, edges, edges.searchsorted(bounds))
+        return tokens.with_spaces() if self.spaces else tokens
 
     def word_starts(self, shapes: str) -> tuple[Flags, Flags]:
         """Like `atom_starts`, for words."""
@@ -106,17 +109,3 @@ class Tokenizer:
         for name in self.cuts:
             is_start[[match.start() for match in CUTS[name].finditer(shapes)]] = True
         return is_start, visible
-
-
-def _documents(
-    texts: Sequence[str], tokens: list[str], starts: NDArray[np.intp], sentence_ends: list[int]
-) -> list[Document]:
-    """Group the tokens of the joined texts into their sentences and documents."""
-    gap = len(BLANK_LINE)
-    origins = np.array([*accumulate([len(text) + gap for text in texts], initial=gap)])
-    firsts = starts.searchsorted(origins)  # each text's first token
-    offsets = array("q", (starts - origins[:-1].repeat(firsts[1:] - firsts[:-1])).tobytes())
-    edges = sorted({*starts.searchsorted(sentence_ends).tolist(), *firsts.tolist()})
-    sentences = [Sentence(tokens[a:b], [], offsets[a:b]) for a, b in pairwise(edges)]
-    bounds = [bisect_left(edges, first) for first in firsts.tolist()]
-    return [Document(sentences[a:b], text) for text, (a, b) in zip(texts, pairwise(bounds), strict=True)]

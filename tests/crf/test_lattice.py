@@ -6,12 +6,21 @@ import numpy as np
 import pytest
 import torch
 
+from nerkit.crf import moves
 from nerkit.crf.lattice import EDGE, Lattice
 from nerkit.crf.tagset import TagSet
 from nerkit.models.bilstm.network.loss import negative_log_likelihood, token_loss
 
 TAGS = TagSet(["A"])
+
 problems = pytest.mark.parametrize(("seed", "scale"), list(product(range(4), [1, 30, 10_000])))
+
+
+@pytest.fixture(autouse=True, params=["every pair", "by structure"])
+def _moves(request, monkeypatch):
+    if request.param == "by structure":
+        monkeypatch.setattr(moves, "_FEW_FOR_BEST", 0)
+        monkeypatch.setattr(moves, "_FEW_FOR_SUMS", 0)
 
 
 def draw(seed, scale):
@@ -34,7 +43,7 @@ def every_path(emissions, transitions):
         moves = sum(transitions[step] for step in pairwise([EDGE, *path, EDGE]))
         return moves + sum(emissions[place] for place in enumerate(path))
 
-    return {path: score(path) for path in product(range(len(TAGS)), repeat=len(emissions))}
+    return {path: score(path) for path in product(range(emissions.shape[1]), repeat=len(emissions))}
 
 
 def log_sum(scores):
@@ -91,6 +100,35 @@ def test_the_loss_and_its_gradient_are_those_of_enumeration(seed, scale, fully_k
     assert loss.item() == pytest.approx(expected.item(), abs=1e-7)
     for found, wanted in zip(ours, theirs, strict=True):
         assert found.grad.numpy() == pytest.approx(wanted.grad.numpy(), abs=1e-7)
+
+
+@pytest.mark.parametrize(("seed", "scale"), list(product(range(3), [1, 4, 60])))
+@pytest.mark.parametrize("is_constrained", [True, False])
+def test_several_labels_in_single_precision_agree_with_enumeration(seed, scale, is_constrained):
+    rng, tags, lengths = np.random.default_rng(seed), TagSet(["A", "B", "C"]), np.array([3, 1, 2])
+    emissions = rng.normal(0, scale, (6, len(tags))).astype(np.float32)
+    emissions[:, 0] += scale
+    legal = tags.legal_transitions() | (not is_constrained)
+    transitions = np.where(legal, rng.normal(0, scale / 2, legal.shape), -np.inf).astype(np.float32)
+    lattice = Lattice(emissions, transitions, lengths)
+    found = (sentences(array, lengths) for array in (emissions, lattice.best_path(), lattice.marginals))
+    for own, path, marginals, log_partition in zip(*found, lattice.log_partition, strict=True):
+        paths = every_path(own.astype(float), transitions.astype(float))
+        total, expected = log_sum(paths.values()), np.zeros(own.shape)
+        for each, score in paths.items():
+            expected[range(len(own)), each] += np.exp(score - total)
+        assert tuple(path) == max(paths, key=paths.get)
+        assert log_partition == pytest.approx(total, abs=1e-3)
+        assert marginals == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("behind", [60, 150, 900])
+def test_a_path_that_falls_far_behind_and_catches_up_is_not_lost(behind):
+    emissions = np.full((5, len(TAGS)), -np.inf, np.float32)
+    emissions[:, 0] = 0
+    emissions[range(5), [1, 2, 2, 2, 3]] = np.array([-0.5, -0.5, 2, -0.5, -0.5]) * behind
+    lattice = Lattice(emissions, np.where(TAGS.legal_transitions(), 0, -np.inf), np.array([5]))
+    assert lattice.marginals[:, 0] == pytest.approx([0.5] * 5, abs=1e-4)
 
 
 def test_the_token_loss_is_smoothed_cross_entropy_where_the_tags_are_known():

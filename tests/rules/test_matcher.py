@@ -5,10 +5,11 @@ import random
 
 import pytest
 
-from nerkit.documents import Document, Sentence, Span, sentences_of
+from nerkit.documents import Document, Sentence, Span
 from nerkit.errors import NerkitError
 from nerkit.rules import expressions
 from nerkit.rules.matcher import Rules
+from nerkit.runtime.views import as_entities
 from nerkit.text.tokenizer import Tokenizer
 
 
@@ -23,10 +24,7 @@ def load(tmp_path):
 
 
 def entities(rules, text, unit="word"):
-    documents = Tokenizer(unit).split([text])
-    for sentence, spans in zip(sentences_of(documents), rules.match(documents, may_cut=True), strict=True):
-        sentence.spans = spans
-    return documents[0].entities()
+    return as_entities(*rules.cut_and_match(Tokenizer(unit).tokens([text])))[0]
 
 
 def texts(rules, text, unit="word"):

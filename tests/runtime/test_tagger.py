@@ -141,7 +141,7 @@ def test_long_and_short_sentences_all_come_back_in_order():
 
 
 @pytest.mark.parametrize(
-    "before", [20_000, *(parts.PART_CHARACTERS // 4 + shift for shift in (-34, -33, -2, -1))]
+    "before", [20_000, *(parts.PART_CHARACTERS // 4 + shift for shift in (-130, -129, -66, -65, -64, -2, -1))]
 )
 def test_a_name_is_found_wherever_it_stands_in_an_endless_sentence(before):
     text = "and " * before + "Dana Reyes" + " went out to buy some bread and" * (before % 10)
@@ -162,8 +162,17 @@ def test_a_text_that_is_cut_into_parts_loses_no_character(tagger, piece, monkeyp
     assert tagger(text) == document.entities()
 
 
+@pytest.mark.parametrize("piece", ["We met Dana Reyes in Oslo. ", "we met Dana Reyes in Oslo and "])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_every_name_of_a_long_text_is_found_once(piece, threads, monkeypatch):
+    monkeypatch.setattr(parts, "PART_CHARACTERS", 4000)
+    monkeypatch.setattr(nerkit.runtime.tagger, "_WORTH_THREADS", 0)
+    found = nerkit.load("en", threads=threads)(text := piece * 2400)
+    assert places(found) == [match.span() for match in re.finditer("Dana Reyes|Oslo", text)]
+
+
 def test_endless_new_words_do_not_pile_up(english, monkeypatch):
-    monkeypatch.setattr(engine, "_CACHED_WORDS", 2000)
+    monkeypatch.setattr(engine, "_CACHE_BYTES", 1)
     tagger, expected = nerkit.load(english, threads=1), nerkit.load(english)("id0 met Dana Reyes")[-1]
 
     def held_after(numbers):

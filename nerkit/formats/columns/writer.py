@@ -4,12 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
+
+from nerkit.arrays import ranges, starts_of
+from nerkit.crf.found import Found
 from nerkit.documents import Document, Sentence, Task, layers, sentences_of
 from nerkit.formats.columns.blocks import Block, ColumnFile
 from nerkit.formats.columns.dialect import DOCSTART
 from nerkit.formats.columns.table import ALL_LABELS
 from nerkit.formats.columns.tags import are_layers
 from nerkit.schemes import OUTSIDE, UNKNOWN, encode
+from nerkit.text.tokens import Tokens
+from nerkit.text.words import gathered, strings
 
 _BREAKS_ROW = re.compile("[\t\n\r]")
 
@@ -54,6 +60,30 @@ def conll_sentences(
 
 def conll_text(document: Document, task: Task = "entities", depth: int = 1, scheme: str = "bio") -> str:
     return "".join(conll_sentences(document, task, depth, scheme))
+
+
+def as_conll(tokens: Tokens, found: Found, task: Task = "entities", depth: int = 1) -> list[str]:
+    """`conll_text` for each text, gathered from its code points and from a table of what can follow them."""
+    labels = list(dict.fromkeys(found.labels.tolist()))
+    untagged, *prefixes = (UNKNOWN, "", "") if task == "tokens" else (OUTSIDE, "B-", "I-")
+    tags = [untagged, *(prefix + label for label in labels for prefix in prefixes)]
+    cells = [f"\t{tag}\n\n" for tag in tags]  # most end before one or both of their line ends
+    cell_sizes = np.array(list(map(len, cells)))
+
+    number_of = {label: 1 + 2 * number for number, label in enumerate(labels)}
+    beginnings = np.fromiter(map(number_of.__getitem__, found.labels), np.intp, len(found))
+    sizes, depths = found.ends - found.starts, found.depths()
+    chosen = np.zeros((len(tokens.starts), depth), np.intp)
+    chosen[ranges(found.starts, sizes), depths.repeat(sizes)] = beginnings.repeat(sizes) + 1
+    chosen[found.starts, depths] = beginnings
+
+    starts = np.column_stack([tokens.starts, (len(tokens.joined) + starts_of(cell_sizes))[chosen]])
+    sizes = np.column_stack([tokens.ends - tokens.starts, (cell_sizes - 2)[chosen]])
+    sizes[:, -1] += 1
+    sizes[tokens.edges[1:] - 1, -1] += 1
+    text = gathered("".join([tokens.joined, *cells]), starts.ravel(), sizes.ravel())
+    edges = np.append(0, sizes.cumsum())[tokens.bounds * (1 + depth)]
+    return strings(text, edges[:-1], edges[1:])
 
 
 def with_predictions(

@@ -2,11 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, starmap
+from json.encoder import encode_basestring
 from typing import Any
 
-from nerkit.documents import Document, Entity, Task
+from nerkit.crf.found import Found
+from nerkit.documents import Document, Task
+from nerkit.formats.places import entity_columns
 from nerkit.text.offsets import with_text
+from nerkit.text.tokens import Tokens
 
 # JSON allows these raw, but some readers end a line at the first three, and UTF-8 cannot hold the rest.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
@@ -14,21 +19,34 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def jsonl_record(document: Document, fields: Mapping[str, Any] | None = None) -> Iterator[str]:
-    """A line, in pieces so that a long text's entities are never all held. It keeps the other `fields`."""
-    document, before = with_text(document), "{"
-    for key, value in {**(fields or {}), "text": document.text, "entities": None}.items():
+    """A line that keeps the other `fields`."""
+    document = with_text(document)
+    entities = (Document([one], document.text).entities() for one in document.sentences if one.spans)
+    return record_of(document.text or "", (", ".join(starmap(_entity, some)) for some in entities), fields)
+
+
+def record_of(text: str, entities: Iterable[str], fields: Mapping[str, Any] | None = None) -> Iterator[str]:
+    """A line, in pieces so that a long text's `entities`, which are JSON already, are never all held."""
+    before = "{"
+    for key, value in {**(fields or {}), "text": text, "entities": None}.items():
         if key == "entities":
             yield before + '"entities": ['
             before = ""
-            for sentence in document.sentences:
-                if sentence.spans:
-                    yield before + ", ".join(map(_entity, Document([sentence], document.text).entities()))
-                    before = ", "
+            for some in filter(None, entities):
+                yield before + some
+                before = ", "
             yield "]"
         else:
             yield f"{before}{_json(key)}: {_json(value)}"
         before = ", "
     yield "}\n"
+
+
+def as_json(tokens: Tokens, found: Found) -> list[str]:
+    """Each text's entities, for `record_of`."""
+    columns, edges = entity_columns(tokens, found)
+    entities = list(map(_entity, *columns))
+    return [", ".join(entities[start:end]) for start, end in pairwise(edges)]
 
 
 def jsonl_line(document: Document, fields: Mapping[str, Any] | None = None) -> str:
@@ -54,8 +72,7 @@ def jsonl_file(documents: Sequence[Document], task: Task = "entities") -> Iterat
         yield jsonl_line(document, {**fields, "token_offsets": offsets})
 
 
-def _entity(entity: Entity) -> str:
-    start, end, label, text, score, identifier = entity
+def _entity(start: int, end: int, label: str, text: str, score: float | None, identifier: str | None) -> str:
     members = f'"start": {start}, "end": {end}, "label": {_json(label)}, "text": {_json(text)}'
     if score is not None:
         members += f', "score": {round(float(score), 4)}'
@@ -65,5 +82,5 @@ def _entity(entity: Entity) -> str:
 
 
 def _json(value: object) -> str:
-    text = _encode(value)
+    text = encode_basestring(value) if type(value) is str else _encode(value)
     return text if text.isascii() else _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,7 +1,5 @@
 """Runs a model's graphs: a batch in, the CRF's emissions out."""
 
-import threading
-from itertools import count, repeat
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +7,7 @@ import onnxruntime
 
 from nerkit.arrays import Array
 from nerkit.crf.grid import Grid
+from nerkit.models.bilstm.cache import WordCache
 from nerkit.models.bilstm.features.featurizer import Inputs, memory_inputs
 from nerkit.models.bilstm.features.keys import Spellings
 from nerkit.models.bilstm.features.spelling import characters
@@ -19,8 +18,8 @@ from nerkit.threads import lock_released
 _LANES = 192  # enough to keep the matrix products busy, and few enough to stay in the processor's cache
 _FEW_TOKENS = 200
 _WORDS_AT_ONCE = 512
-_CACHED_WORDS = 100_000
-_LONGEST_CACHED = 64
+_NEW_WORDS_AT_ONCE = 1024
+_CACHE_BYTES = 32_000_000
 
 # The package's environment variable is not enough on Windows, nor if the host imported ONNX Runtime first.
 onnxruntime.disable_telemetry_events()
@@ -30,24 +29,24 @@ class Engine:
     """Safe to share between threads. Each call uses one core."""
 
     def __init__(self, model: Model) -> None:
+        # Once glibc has freed so large a block, it keeps a batch's arrays instead of mapping them afresh.
+        np.empty(30_000_000, np.uint8)
         self._featurizer = model.featurizer
         self._remembers = model.settings.memory
         self._table = model.weights["table.weight"].astype(np.float32)
         self._words, self._sentences = _Graph(model.graphs["words"]), _Graph(model.graphs["sentences"])
         self._few_sentences = _Graph(model.graphs["sentences"], plans_memory=True)
-        self._cache = _WordCache(model.weights["lstm.weight_ih_l0"].shape[1] - 1)
+        example = self._encoded(Spellings(["a"]))[0]
+        self._cache = WordCache(max(_CACHE_BYTES // example.nbytes, _NEW_WORDS_AT_ONCE), example)
 
     def __call__(self, batch: Batch) -> Array:
         """[tokens, layers * tags]"""
-        words, keys, missing = self._cache.get(batch.words)
-        for start in range(0, len(missing), _WORDS_AT_ONCE):
-            places = missing[start : start + _WORDS_AT_ONCE]
-            new = [batch.words[place] for place in places.tolist()]
-            spellings = Spellings(new)
-            inputs = self._embedded(self._featurizer.word_inputs(spellings))
-            words[places] = self._words(characters=characters(spellings), **inputs)
-            keys[places] = spellings.memory_keys
-            self._cache.put(new, words[places], keys[places])
+        words, keys, missing = self._cache.get(batch.distinct.keys)
+        for start in range(0, len(missing), _NEW_WORDS_AT_ONCE):
+            new = missing[start : start + _NEW_WORDS_AT_ONCE]
+            spellings = Spellings(batch.distinct.strings(new))
+            words[new], keys[new] = encoded = self._encoded(spellings), spellings.memory_keys
+            self._cache.put(batch.distinct.keys[new], *encoded)
         grid, context = Grid.windowed(batch.lengths, _LANES), self._featurizer.context_inputs(batch)
         inputs = self._embedded(context) | {"cells": grid.cells}
         if context.rows.size:
@@ -58,6 +57,12 @@ class Engine:
             inputs |= memory_inputs(keys[batch.tokens], batch.passages, batch.lengths)
         with lock_released():
             return (self._sentences if len(batch.tokens) > _FEW_TOKENS else self._few_sentences)(**inputs)
+
+    def _encoded(self, spellings: Spellings) -> Array:
+        inputs = self._embedded(self._featurizer.word_inputs(spellings))
+        inputs["characters"] = characters(spellings)
+        runs = (slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(spellings.words), _WORDS_AT_ONCE))
+        return np.concatenate([self._words(**{name: inputs[name][run] for name in inputs}) for run in runs])
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)
@@ -84,29 +89,3 @@ class _Graph:
     def __call__(self, **inputs: Array) -> Array:
         """Inputs that this model's graph has no use for are passed over."""
         return self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
-
-
-class _WordCache:
-    """The encoded words and memory keys seen so far. When it is full it starts again."""
-
-    def __init__(self, width: int) -> None:
-        self._lock = threading.Lock()
-        self._places: dict[str, int] = {}
-        self._used = 0
-        self._rows = np.zeros((_CACHED_WORDS, width), np.float32)
-        self._keys = np.zeros(_CACHED_WORDS, np.uint64)
-
-    def get(self, words: list[str]) -> tuple[Array, Array, Array]:
-        """A row and a key for each word, and the places of the words that have none yet."""
-        with self._lock:
-            places = np.fromiter(map(self._places.get, words, repeat(-1)), np.intp, len(words))
-            return self._rows.take(places, axis=0), self._keys[places], np.flatnonzero(places < 0)
-
-    def put(self, words: list[str], rows: Array, keys: Array) -> None:
-        with self._lock:
-            if self._used + len(words) > _CACHED_WORDS:
-                self._places, self._used = {}, 0
-            start, self._used = self._used, self._used + len(words)
-            self._rows[start : self._used], self._keys[start : self._used] = rows, keys
-            placed = zip(words, count(start))
-            self._places.update({word: place for word, place in placed if len(word) <= _LONGEST_CACHED})

@@ -17,6 +17,7 @@ from nerkit.models.bilstm.model import Model
 from nerkit.models.source import find_spans
 from nerkit.text.batch import Batch
 from nerkit.text.characters import by_character, lacks_space
+from nerkit.text.tokens import Tokens
 
 _UNLIKELY = 50.0
 
@@ -47,10 +48,12 @@ class BiLSTM:
         if len(batch.columns) != len(self.extra_columns):
             found = f"this model reads extra columns ({', '.join(map(str, self.extra_columns)) or 'none'})"
             raise NerkitError(f"{found}; give it a CoNLL file that has them")
-        spaces = self.tokenizer.spaces
-        if not self.model.featurizer.by_character or (max(map(len, batch.words)) == 1 and not spaces):
+        spaces, sizes = self.tokenizer.spaces, batch.distinct.sizes
+        if not self.model.featurizer.by_character or (sizes.max() == 1 and not spaces):
             return Emissions(self._network(batch), batch.lengths)
-        sizes = np.array([len(word) for word in batch.words])[batch.tokens]
+        if isinstance(documents, Tokens) and sizes.max() == 1:  # which have their spaces already
+            return Emissions(self._around_spaces(self._network(batch), batch), batch.lengths)
+        sizes = sizes[batch.tokens]
         characters = Batch.of(by_character(document, spaces) for document in documents)
         scores = self._network(characters)
         if spaces:
@@ -64,7 +67,7 @@ class BiLSTM:
         tagset = self.crf.tagset
         is_edge = (tagset.opens | tagset.closes) & (tagset.label >= 0) & (tagset.task == "entities")
         is_space = np.array([word.isspace() for word in characters.words])[characters.tokens]
-        return scores - _UNLIKELY * np.outer(is_space, np.tile(is_edge, self.model.layers))
+        return scores - np.float32(_UNLIKELY) * np.outer(is_space, np.tile(is_edge, self.model.layers))
 
     def coverage(self, words: Sequence[str]) -> tuple[list[bool], list[bool]]:
         featurizer = self.model.featurizer

@@ -2,11 +2,13 @@
 
 import html
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 from nerkit.documents import Document
-from nerkit.formats.columns.writer import conll_sentences, layers_comment, with_predictions
+from nerkit.formats.columns.writer import as_conll, conll_sentences, layers_comment, with_predictions
 from nerkit.formats.inputs import Input
-from nerkit.formats.json.writer import jsonl_record
+from nerkit.formats.json.writer import as_json, jsonl_record, record_of
 from nerkit.formats.reading import Stream
 from nerkit.runtime.output import Job
 from nerkit.views import highlight, page
@@ -19,21 +21,38 @@ class Conll(Output):
 
     def job(self, stream: Stream, batch: list[Input]) -> Job:
         task, depth = self.tagger.task, self.tagger.layers
-        for one, document in self.tagged(batch):
-            if stream.columns:
+        if stream.columns:
+            for one, document in self.tagged(batch):
                 yield from with_predictions(stream.columns, one.blocks, document, task, depth)
-                continue
-            if self.sources.has_folder and document.sentences:
-                yield f"# source = {_place(one)}\n"
-            yield from conll_sentences(document, task, depth)
+            return
+        results: Iterable[Iterable[str]]
+        if texts := _texts(batch):
+            results = self.tagger.viewed(partial(as_conll, task=task, depth=depth), texts, scores=False)
+        else:
+            results = (conll_sentences(document, task, depth) for _, document in self.tagged(batch))
+        for one, pieces in zip(batch, results, strict=True):
+            for number, piece in enumerate(pieces):
+                if self.sources.has_folder and piece and not number:
+                    yield f"# source = {_place(one)}\n"
+                yield piece
 
 
 class Jsonl(Output):
     shows_scores = True
 
+    def job(self, stream: Stream, batch: list[Input]) -> Job:
+        if not (texts := _texts(batch)):
+            yield from super().job(stream, batch)
+            return
+        for one, text, entities in zip(batch, texts, self.tagger.viewed(as_json, texts, True), strict=True):
+            yield from record_of(text, entities, self._fields(one))
+
     def written(self, one: Input, document: Document) -> Iterable[str]:
+        return jsonl_record(document, self._fields(one))
+
+    def _fields(self, one: Input) -> dict[str, Any]:
         place = {"file": one.source, "line": one.line} if self.sources.are_several else {}
-        return jsonl_record(document, place | (one.kept_fields() or {}))
+        return place | (one.kept_fields() or {})
 
 
 class Pretty(Output):
@@ -55,6 +74,12 @@ class Html(Output):
 
     def closing(self) -> Iterable[str]:
         return [page.CLOSING]
+
+
+def _texts(batch: list[Input]) -> list[str]:
+    """The batch's texts if all of it is raw text, which can be written straight from arrays."""
+    texts = [one.content for one in batch if isinstance(one.content, str)]
+    return texts if len(texts) == len(batch) else []
 
 
 def _place(one: Input) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nerkit.arrays import Array
+from nerkit.arrays import Array, distinct
 from nerkit.models.bilstm.features.keys import FACTORS, Index, Spellings, hashed, salted
 from nerkit.models.bilstm.features.lexicon import Lexicon
 from nerkit.models.bilstm.features.spelling import shape_keys, suffix_keys
@@ -74,8 +74,8 @@ def memory_inputs(word_keys: Array, passages: Array, lengths: Array) -> dict[str
     """For each token: a number for its word in its passage, that word's other uses, its passage and size."""
     passage = (passages - passages[0]).repeat(lengths)
     keys = word_keys + passage.astype(np.uint64) * FACTORS[-2]
-    _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    others, sizes = counts[groups, None] - 1, np.bincount(passage)[passage, None]
+    _, groups = distinct(keys)
+    others, sizes = np.bincount(groups)[groups, None] - 1, np.bincount(passage)[passage, None]
     return {"groups": groups, "others": others.astype("f4"), "passages": passage, "sizes": sizes.astype("f4")}
 
 
@@ -87,4 +87,4 @@ def _bigrams(keys: Array, room: Array) -> Array:
 
 
 def _joined(vectors: list[Array], count: int) -> Array:
-    return np.hstack([np.zeros((count, 0), np.float32), *vectors])
+    return vectors[0] if len(vectors) == 1 else np.hstack([np.zeros((count, 0), np.float32), *vectors])

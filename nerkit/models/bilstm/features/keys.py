@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nerkit.arrays import Array
+from nerkit.arrays import Array, hash_order
 from nerkit.text.escapes import unescaped
 
 KEY_LENGTH = 24  # words that agree this far share a key
@@ -87,7 +87,7 @@ class Index:
         if not len(self):
             return np.zeros(keys.shape, np.int32)
         # Searching in order stays in the processor's cache, which more than pays for the sort.
-        order = keys.argsort(axis=None)
+        order = hash_order(keys.ravel().astype(np.uint64, copy=False))
         place = np.empty(keys.shape, np.intp)
         place.ravel()[order] = np.minimum(self.keys.searchsorted(keys.ravel()[order]), len(self) - 1)
         return self.rows[place] * (self.keys[place] == keys)

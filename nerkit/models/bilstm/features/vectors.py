@@ -1,16 +1,15 @@
 """Pretrained vectors as a model keeps them: cut down by PCA, a byte a number, and never trained."""
 
-import json
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from nerkit.arrays import Array, starts_of
 from nerkit.models.bilstm.features.keys import Index, Spellings, hashed
+from nerkit.models.bilstm.features.pieces import LibraryPieces, WordPieces, splitter_for
 
 # What one unit of a stored number is worth. Coarse steps cost no accuracy, and deflate to four bits a number.
 _STEP = np.float32(1 / 8)
@@ -72,55 +71,32 @@ class SubwordVectors:
         return 3 * self.table.shape[1]
 
     @cached_property
-    def _splitter(self) -> "_Splitter":
-        return _Splitter(zlib.decompress(self.tokenizer.tobytes()).decode())
+    def _splitter(self) -> WordPieces | LibraryPieces:
+        return splitter_for(zlib.decompress(self.tokenizer.tobytes()).decode())
 
     def _pieces(self, words: Spellings) -> tuple[Array, Array]:
         # In capitals a word falls into meaningless letters. Short ones are likely to be acronyms.
-        plain = [word[:48].encode(errors="replace").decode() for word in words.words]
+        plain = [w[:48] if w.isascii() else w[:48].encode(errors="replace").decode() for w in words.words]
         return self._splitter([word.title() if len(word) > 3 and word.isupper() else word for word in plain])
 
     def covers(self, words: Spellings) -> Array:
         """Every word has a vector, but only a word of one piece has its own."""
         pieces, counts = self._pieces(words)
-        unknown = json.loads(zlib.decompress(self.tokenizer.tobytes()))["model"].get("unk_token") or "<unk>"
-        return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != self._splitter.number_of(unknown))
+        return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != self._splitter.unknown)
 
     def __call__(self, words: Spellings) -> Array:
         pieces, counts = self._pieces(words)
         vectors = self.table.take(np.append(pieces, -1), axis=0)
         starts = np.where(counts, starts_of(counts), -1)
-        first, last = vectors[starts], vectors[starts + np.maximum(counts - 1, 0)]
-        total = first.astype(np.float32)
+        joined = np.empty((len(counts), 3, self.table.shape[1]), np.float32)
+        joined[:, 0], joined[:, 1] = vectors[starts], vectors[starts + np.maximum(counts - 1, 0)]
+        total = vectors[starts].astype(np.int16)
         for place in range(1, counts.max(initial=0)):
             longer = np.flatnonzero(counts > place)
             total[longer] += vectors[starts[longer] + place]
-        return np.hstack([first, last, total / np.maximum(counts, 1, dtype=np.float32)[:, None]]) * _STEP
-
-
-class _Splitter:
-    """A Hugging Face tokenizer, in tokenizers 1.0 or in the 0.2x that transformers needs."""
-
-    def __init__(self, description: str) -> None:
-        from tokenizers import Tokenizer
-
-        tokenizer: Any = Tokenizer.from_str(description)
-        self._is_compiled = hasattr(tokenizer, "compile")
-        if self._is_compiled:
-            tokenizer.truncation = tokenizer.padding = None
-            tokenizer = tokenizer.compile()
-        else:
-            tokenizer.no_truncation()
-            tokenizer.no_padding()
-        self._encode, self.number_of = tokenizer.encode_batch, tokenizer.token_to_id
-
-    def __call__(self, words: list[str]) -> tuple[Array, Array]:
-        """The pieces of all words, end to end, and how many each word has. Other threads run meanwhile."""
-        if self._is_compiled:
-            pieces = [encoding.ids for encoding in self._encode(words, add_special_tokens=False)]
-            return np.fromiter(chain.from_iterable(pieces), int), np.fromiter(map(len, pieces), int)
-        (whole,) = self._encode([words], is_pretokenized=True, add_special_tokens=False)  # a third faster
-        return np.array(whole.ids, int), np.bincount(np.array(whole.word_ids, int), minlength=len(words))
+        np.divide(total, np.maximum(counts, 1, dtype=np.float32)[:, None], out=joined[:, 2])
+        joined *= _STEP
+        return joined.reshape(len(counts), self.width)
 
 
 Vectors = WordVectors | SubwordVectors

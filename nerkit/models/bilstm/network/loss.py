@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nerkit.arrays import Array
-from nerkit.crf.lattice import Lattice
+from nerkit.arrays import Array, starts_of
+from nerkit.crf.lattice import EDGE, Lattice
 from nerkit.crf.tagset import TagSet
 
 _SMOOTHING = 0.05
@@ -59,19 +59,35 @@ class _NegativeLogLikelihood(torch.autograd.Function):
     def forward(
         ctx: Any, emissions: Tensor, transitions: Tensor, lengths: Array, possible: Array, known: Array
     ) -> Tensor:
-        scores = emissions.numpy(force=True)
-        # Both sums go through one lattice, as twice the sentences.
-        both = np.where(np.stack([possible, possible & known]), scores, -np.inf).reshape(2 * len(scores), -1)
-        lattice = Lattice(both, transitions.numpy(force=True), np.tile(lengths, 2))
-        signs = np.repeat([1.0, -1.0], len(lengths))
+        scores, moves, known = emissions.numpy(force=True), transitions.numpy(force=True), possible & known
+        # Mostly one path agrees, and its score needs no sum. The other sums go through one lattice.
+        is_open = np.maximum.reduceat(np.count_nonzero(known, axis=1), starts_of(lengths)) > 1
+        in_open = is_open.repeat(lengths)
+        masked = np.where(possible, scores, -np.inf), np.where(known[in_open], scores[in_open], -np.inf)
+        lattice = Lattice(np.concatenate(masked), moves, np.append(lengths, lengths[is_open]))
+        signs = np.repeat([1.0, -1.0], [len(lengths), is_open.sum()])
+        tokens = np.flatnonzero(~in_open)
+        tags = known.argmax(axis=1)[tokens]
+        taken = _moves_along(tags, lengths[~is_open])
         with np.errstate(all="ignore"):  # a diverging run is stopped by its loss
-            gradients = np.subtract(*np.split(lattice.marginals, 2)), lattice.transition_counts(signs)
-            ctx.gradients = [torch.from_numpy(gradient).to(emissions) for gradient in gradients]
-            return emissions.new_tensor(signs @ lattice.log_partition)
+            marginals, agreeing = np.split(lattice.marginals, [len(scores)])
+            counts = lattice.transition_counts(signs)
+            marginals[in_open] -= agreeing
+            marginals[tokens, tags] -= 1
+            np.subtract.at(counts, taken, 1)
+            ctx.gradients = [torch.from_numpy(gradient).to(emissions) for gradient in (marginals, counts)]
+            gold = scores[tokens, tags].sum(dtype=float) + moves[taken].sum(dtype=float)
+            return emissions.new_tensor(signs @ lattice.log_partition - gold)
 
     @staticmethod
     def backward(ctx: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
         return *(outer[0] * gradient for gradient in ctx.gradients), None, None, None
+
+
+def _moves_along(tags: Array, lengths: Array) -> tuple[Array, Array]:
+    """The previous and the next tag of each move on the paths of some sentences."""
+    chain = np.insert(tags, np.append(0, lengths.cumsum()), EDGE)
+    return chain[:-1], chain[1:]
 
 
 negative_log_likelihood: Callable[..., Tensor] = _NegativeLogLikelihood.apply
