@@ -9,18 +9,26 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from math import ceil
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_CGROUP = Path("/sys/fs/cgroup")
 _worker = threading.local()
 
 
 def default_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return cores or 1
+    """The cores that this process may use. A container can see many more than its quota allows."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroup 2, and 1
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in names).split())
+            cores = min(cores, ceil(quota / period)) if quota > 0 else cores
+    return cores
 
 
 def in_worker() -> bool:
@@ -41,16 +49,13 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int
             return work(item)
 
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with ThreadPoolExecutor(threads) as pool:
         for item in items:
             pending.append(pool.submit(locked, item))
             while pending and (pending[0].done() or len(pending) > 2 * threads):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        pool.shutdown()
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,7 +13,8 @@ from nerkit.formats.options import DEFAULTS, ReadOptions, check_choice
 from nerkit.formats.reading import Stream, read_corpus
 from nerkit.formats.sources import Sources
 from nerkit.runtime.output import Job, write_in_turn
-from nerkit.runtime.tagger import Tagger
+from nerkit.runtime.tagger import BATCH_CHARACTERS, Tagger
+from nerkit.text.batch import grouped
 from nerkit.text.offsets import joined
 from nerkit.views.outputs import FORMATS, output_for
 from nerkit.views.outputs.output import Output
@@ -52,6 +53,8 @@ def tag(
     def jobs() -> Iterator[Job]:
         yield [writer.opening()]
         streams = _followed(writer, progress)
+        if writer.joins_files and sources.are_several and all(Path(path).is_file() for path in sources.files):
+            streams = _joined(streams)
         for stream in _picked(writer, streams, pick, labelled) if pick else streams:
             yield [writer.heading(stream)]
             for batch in stream.batches:
@@ -84,6 +87,18 @@ def _followed(writer: Output, progress: Callable[[Reached], object]) -> Iterator
 
     for number, stream in enumerate(writer.sources, 1):
         yield stream._replace(batches=batches(stream, number))
+
+
+def _joined(streams: Iterable[Stream]) -> Iterator[Stream]:
+    """Files of prose that follow each other as one stream, since a small batch takes long for its size."""
+    for is_prose, run in groupby(streams, lambda stream: stream.format in ("text", "html")):
+        yield from (_as_one(run),) if is_prose else run  # noqa: B031
+
+
+def _as_one(streams: Iterator[Stream]) -> Stream:
+    first = next(streams)
+    inputs = (one for stream in chain([first], streams) for batch in stream.batches for one in batch)
+    return first._replace(batches=grouped(inputs, _size, BATCH_CHARACTERS))
 
 
 def _size(one: Input) -> int:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-_BATCH_CHARACTERS = 120_000
+BATCH_CHARACTERS = 120_000
 _WORTH_THREADS = 8 * PART_CHARACTERS  # in one text
 
 
@@ -48,19 +48,19 @@ class Tagger:
 
     def __call__(self, text: str | None) -> list[Entity]:
         """The entities of one document, with their scores."""
-        return self._entities([_as_text(text)])[0]
+        return self.entities([_as_text(text)])[0]
 
     def stream(self, texts: Iterable[str | None]) -> Iterator[list[Entity]]:
         """The entities of each text, in order. It reads ahead to work in batches, which is much faster.
 
         A missing value, such as None or NaN, has no entities.
         """
-        batches = grouped(_as_texts(texts), len, _BATCH_CHARACTERS)
-        return chain.from_iterable(in_order(self._entities, batches, self.threads))
+        batches = grouped(_as_texts(texts), len, BATCH_CHARACTERS)
+        return chain.from_iterable(in_order(self.entities, batches, self.threads))
 
     def analyse(self, texts: Iterable[str | None], scores: bool = True) -> list[Document]:
         """Each text split and tagged."""
-        return self._all(grouped(_as_texts(texts), len, _BATCH_CHARACTERS), scores)
+        return self._all(grouped(_as_texts(texts), len, BATCH_CHARACTERS), scores)
 
     def predict(self, documents: Sequence[Document], scores: bool = True) -> list[Document]:
         """Documents with the same tokens, and predicted spans in place of any that they had."""
@@ -83,13 +83,17 @@ class Tagger:
                 tagged = list(map(Sentence.with_spans, document.sentences, spans))
                 yield Document(tagged, document.text, document.source)
 
+    def entities(self, texts: list[str], scores: bool = True) -> list[list[Entity]]:
+        """Each text's entities, as one batch."""
+        return [list(chain.from_iterable(parts)) for parts in self.viewed(as_entities, texts, scores)]
+
     def viewed(self, view: View[Result], texts: Iterable[str], scores: bool) -> Iterator[Iterable[Result]]:
         """For each text, what `view` makes of the arrays of its parts. Only a very long one has several."""
         for is_long, run in groupby(texts, _is_long):
             if is_long:
                 yield from (self._by_parts(view, text, scores) for text in run)
                 continue
-            for batch in grouped(run, len, 2 * _BATCH_CHARACTERS):
+            for batch in grouped(run, len, 2 * BATCH_CHARACTERS):
                 yield from zip(self._run(_in_texts, batch, scores, view, size=sum(map(len, batch))))
 
     def source_for(self, content: str | Document) -> Source:
@@ -129,9 +133,6 @@ class Tagger:
 
     def _source_of(self, model: Bundled) -> Source:
         return self._bundled.get(model) or self._bundled.setdefault(model, bundled_source(model))
-
-    def _entities(self, texts: list[str]) -> list[list[Entity]]:
-        return [list(chain.from_iterable(parts)) for parts in self.viewed(as_entities, texts, scores=True)]
 
     def _all(self, batches: Iterator[Sequence[str | Document]], scores: bool) -> list[Document]:
         def whole(batch: Sequence[str | Document]) -> list[Document]:

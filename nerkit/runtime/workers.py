@@ -1,8 +1,8 @@
 """Worker processes, for more cores than one interpreter can keep busy.
 
-Each thread of `in_order` that has had enough work starts one, hands it its batches from the moment that it is
-ready, and ends it when the thread ends. So order, errors and Ctrl-C are as they are with threads alone, and
-short input starts none. A worker is a fresh interpreter that imports nerkit and never the caller's script.
+A thread of `in_order` starts one at its second large batch, hands it those from the moment that it is ready,
+and ends it when the thread ends. So order, errors and Ctrl-C are as they are with threads alone, and short
+input starts none. A worker is a fresh interpreter that imports nerkit and never the caller's script.
 All of them map one nameless file that holds the model's tables.
 """
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 MOST_THREADS = 3  # that can share an interpreter without waiting for it
-_ENOUGH_WORK = 100_000  # characters, after which a thread starts its process
+_WORTH_SENDING = 20_000  # characters in a batch
 
 
 class Workers:
@@ -37,14 +37,13 @@ class Workers:
 
     def run(self, work: Callable[..., Result], state: object, *arguments: object, size: int) -> Result:
         """`work(state, *arguments)`, here or in this thread's process. `state` is the same in every call."""
-        if not (in_worker() and os.name == "posix"):
-            return work(state, *arguments)
-        own = vars(self._own)
-        if "process" not in own and own.setdefault("done", 0) >= _ENOUGH_WORK:
-            own["process"] = _Process(*self._share(state))
-        if "process" in own and own["process"].is_ready():
-            return own["process"].run(work, arguments)
-        own["done"] += size
+        if size >= _WORTH_SENDING and in_worker() and os.name == "posix":
+            own = self._own
+            own.batches = getattr(own, "batches", 0) + 1
+            if own.batches >= 2 and not hasattr(own, "process"):
+                own.process = _Process(*self._share(state))
+            if own.batches >= 2 and own.process.is_ready():
+                return own.process.run(work, arguments)
         return work(state, *arguments)
 
     def _share(self, state: object) -> tuple[IO[bytes], bytes, list[slice]]:

@@ -1,5 +1,6 @@
 """The way from raw text through arrays, against the way through documents."""
 
+import io
 import json
 import random
 from pathlib import Path
@@ -16,6 +17,7 @@ from nerkit.text import batch
 from nerkit.text.batch import Batch, chunks
 from nerkit.text.characters import with_spaces
 from nerkit.text.tokenizer import Tokenizer
+from nerkit.views.outputs.output import Output
 
 NESTED = Path(__file__).parent.parent / "fixtures" / "format-1" / "nested"
 PIECES = [
@@ -97,3 +99,18 @@ def test_a_tagger_lists_its_labels_with_those_of_its_rules():
     assert nerkit.load("en").labels == ["LOC", "MISC", "ORG", "PER"]
     assert nerkit.load("zh", "numbers").labels == ["DATE", "LOC", "MONEY", "ORG", "PER", "PERCENT", "TIME"]
     assert set(nerkit.load().labels) >= {"LOC", "MISC", "ORG", "PER"}
+
+
+@pytest.mark.parametrize("format", ["conll", "jsonl", "csv"])
+def test_small_files_share_a_batch_and_come_out_as_they_do_alone(format, tmp_path, monkeypatch):
+    names = {"a.txt": "We met in Oslo.\n", "b.txt": "", "c.txt": "Hi\nDana Reyes left.", "e.txt": "In Paris"}
+    for name, text in (names | {"d.jsonl": '{"text": "In Rome"}\n'}).items():
+        (tmp_path / name).write_text(text, "utf-8")
+    batches, split = [], Tokenizer.tokens
+    tagger, together, apart = nerkit.load("en", threads=1), io.BytesIO(), io.BytesIO()
+    monkeypatch.setattr(Tokenizer, "tokens", lambda self, texts: batches.append(texts) or split(self, texts))
+    nerkit.tag(tagger, tmp_path, together, format=format)
+    assert batches == [["We met in Oslo.", "Hi", "Dana Reyes left."], ["In Rome"], ["In Paris"]]
+    monkeypatch.setattr(Output, "joins_files", False)
+    nerkit.tag(tagger, tmp_path, apart, format=format)
+    assert together.getvalue() == apart.getvalue()

@@ -19,7 +19,7 @@ import nerkit
 from nerkit.runtime import tagger, workers
 
 print("started", flush=True)
-tagger.MOST_THREADS, tagger._BATCH_CHARACTERS, workers._ENOUGH_WORK = 1, 50, 1
+tagger.MOST_THREADS, tagger.BATCH_CHARACTERS, workers._WORTH_SENDING = 1, 50, 1
 answered, run = [], workers._Process.run
 workers._Process.run = lambda self, *given: (run(self, *given), answered.append(self._process.pid))[0]
 

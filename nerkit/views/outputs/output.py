@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from nerkit.documents import Document
+from nerkit.documents import Document, Entity
 from nerkit.formats.inputs import Input
 from nerkit.formats.reading import Stream
 from nerkit.formats.sources import Sources
 from nerkit.runtime.output import Job
 from nerkit.runtime.tagger import Tagger
+from nerkit.text.offsets import with_text
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Output:
     notify: Callable[[str], object]
 
     shows_scores: ClassVar[bool] = False  # only a format that shows them pays for them
+    joins_files: ClassVar[bool] = True  # one stream may hold the documents of several files of prose
 
     def opening(self) -> str:
         return ""
@@ -48,3 +50,14 @@ class Output:
     def tagged(self, batch: list[Input]) -> Iterator[tuple[Input, Document]]:
         documents = self.tagger.tagged([one.content for one in batch], self.shows_scores)
         return zip(batch, documents, strict=True)
+
+    def entities(self, batch: list[Input]) -> Iterable[list[Entity]]:
+        if texts := raw_texts(batch):
+            return self.tagger.entities(texts, self.shows_scores)
+        return (with_text(document).entities() for _, document in self.tagged(batch))
+
+
+def raw_texts(batch: list[Input]) -> list[str]:
+    """The batch's texts if all of it is raw text, which need never be made into documents."""
+    texts = [one.content for one in batch if isinstance(one.content, str)]
+    return texts if len(texts) == len(batch) else []

@@ -24,6 +24,7 @@ _LOOK_AHEAD = 4_000_000  # characters of a file, within which a name hides the m
 class Redacted(Output):
     """A row or a record is one document, and so is a whole text file or page."""
 
+    joins_files = False
     _header: list[str] | None = None
     _is_line_open = False
 

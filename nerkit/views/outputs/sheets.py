@@ -64,12 +64,11 @@ class Csv(Output):
 
     def _rows(self, batch: list[Input], others: list[str]) -> Iterator[str]:
         """Written a document at a time, since a long one's other cells are repeated for each entity."""
-        for one, document in self.tagged(batch):
-            document = with_text(document)
-            if entities := document.entities():
+        for one, entities in zip(batch, self.entities(batch), strict=True):
+            if entities:
                 fields, source = one.fields or {}, as_text(one.source)
                 cells = ["" if key == one.text_key else as_cell(fields.get(key)) for key in others]
-                lines = _lines(one, document, [entity.start for entity in entities])
+                lines = _lines(one, [entity.start for entity in entities])
                 yield csv_text(
                     (source, line, *cells, start, end, as_text(label), as_text(text), round(score or 0, 4))
                     for line, (start, end, label, text, score, _) in zip(lines, entities, strict=True)
@@ -80,12 +79,14 @@ def _other_keys(inputs: Iterable[Input]) -> list[str]:
     return list({key: None for one in inputs for key in one.fields or () if key != one.text_key})
 
 
-def _lines(one: Input, document: Document, starts: list[int]) -> list[int]:
+def _lines(one: Input, starts: list[int]) -> list[int]:
     """Each entity's line in its file."""
     if one.fields is not None:
         return [one.line] * len(starts)
-    if one.blocks:
-        return [sentence.line(span.start) for sentence in document.sentences for span in sentence.spans]
+    if isinstance(one.content, Document):
+        sentences = with_text(one.content).sentences
+        line_at = {at: each.line(token) for each in sentences for token, at in enumerate(each.offsets)}
+        return [line_at[start] for start in starts]
     return list(map(one.line_finder(), starts))
 
 
@@ -95,12 +96,12 @@ class Counts(Output):
         self._counting = threading.Lock()
         return ""
 
-    def written(self, one: Input, document: Document) -> Iterable[str]:
-        if names := [(" ".join(each.text.split()), each.label) for each in with_text(document).entities()]:
-            with self._counting:
-                self._mentions.update(names)
-                self._documents.update(set(names))
-        return ()
+    def job(self, stream: Stream, batch: list[Input]) -> Job:
+        found = [[(" ".join(one.text.split()), one.label) for one in own] for own in self.entities(batch)]
+        with self._counting:
+            self._mentions.update(chain.from_iterable(found))
+            self._documents.update(chain.from_iterable(map(set, found)))
+        yield ""
 
     def closing(self) -> Iterable[str]:
         yield "count\tdocuments\tlabel\ttext\n"

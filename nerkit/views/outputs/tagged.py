@@ -12,7 +12,7 @@ from nerkit.formats.json.writer import as_json, jsonl_record, record_of
 from nerkit.formats.reading import Stream
 from nerkit.runtime.output import Job
 from nerkit.views import highlight, page
-from nerkit.views.outputs.output import Output
+from nerkit.views.outputs.output import Output, raw_texts
 
 
 class Conll(Output):
@@ -26,7 +26,7 @@ class Conll(Output):
                 yield from with_predictions(stream.columns, one.blocks, document, task, depth)
             return
         results: Iterable[Iterable[str]]
-        if texts := _texts(batch):
+        if texts := raw_texts(batch):
             results = self.tagger.viewed(partial(as_conll, task=task, depth=depth), texts, scores=False)
         else:
             results = (conll_sentences(document, task, depth) for _, document in self.tagged(batch))
@@ -41,7 +41,7 @@ class Jsonl(Output):
     shows_scores = True
 
     def job(self, stream: Stream, batch: list[Input]) -> Job:
-        if not (texts := _texts(batch)):
+        if not (texts := raw_texts(batch)):
             yield from super().job(stream, batch)
             return
         for one, text, entities in zip(batch, texts, self.tagger.viewed(as_json, texts, True), strict=True):
@@ -74,12 +74,6 @@ class Html(Output):
 
     def closing(self) -> Iterable[str]:
         return [page.CLOSING]
-
-
-def _texts(batch: list[Input]) -> list[str]:
-    """The batch's texts if all of it is raw text, which can be written straight from arrays."""
-    texts = [one.content for one in batch if isinstance(one.content, str)]
-    return texts if len(texts) == len(batch) else []
 
 
 def _place(one: Input) -> str:
