@@ -25,21 +25,21 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return shifts
 
 
-def hash_order(keys: Array) -> Array:
-    """The order of 64-bit hashes by their high bits. The low bits carry each one's place through the sort."""
-    low = np.uint64(2 ** len(keys).bit_length() - 1)
-    placed = keys & ~low | np.arange(len(keys), dtype=np.uint64)
-    placed.sort()  # ten times as fast as `argsort`
-    return (placed & low).view(np.int64)
-
-
-def distinct(keys: Array) -> tuple[Array, Array]:
-    """One place of each distinct hash, and each hash's number among them."""
-    order = hash_order(keys)
-    in_order, is_new, numbers = keys.take(order), np.ones(len(keys), bool), np.empty_like(order)
-    np.not_equal(in_order[1:], in_order[:-1], out=is_new[1:])
-    numbers[order] = is_new.cumsum() - 1
-    return order[is_new], numbers
+def distinct(hashes: Array) -> tuple[Array, Array]:
+    """One place of each distinct 64-bit hash, and each hash's number among them. It needs no sort."""
+    bits = len(hashes).bit_length() + 1
+    table, chosen = np.empty(2**bits, np.intp), np.empty(len(hashes), np.intp)
+    waiting = places = np.arange(len(hashes))
+    own = hashes
+    while len(waiting):
+        # Each slot goes to the last to ask for it. Those with another hash try again.
+        slots = (own >> (64 - bits)).view(np.int64)
+        table[slots] = waiting
+        chosen[waiting] = winners = table.take(slots)
+        waiting = waiting[hashes.take(winners) != hashes.take(waiting)]
+        own = hashes.take(waiting) * np.uint64(2 * len(waiting) + 1)
+    is_chosen = chosen == places
+    return is_chosen.nonzero()[0], is_chosen.cumsum().take(chosen) - 1
 
 
 def union(*arrays: Array) -> Array:

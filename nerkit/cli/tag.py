@@ -84,12 +84,12 @@ def command(
     extra_columns: flags.ExtraColumns = None,
 ) -> None:
     """Find the entities in text, CSV, JSON, HTML or CoNLL."""
+    # Importing and tagging make many small objects and few cycles, so looking for them often is wasted time.
+    gc.set_threshold(200_000)
     from nerkit.api.load import load
     from nerkit.api.tag import tag
 
     tagger = load(model, rules or (), min_score, threads, encoding)
-    # Tagging makes many small objects and no cycles, so looking for cycles often is wasted time.
-    gc.set_threshold(200_000)
     gc.freeze()
     # Results that scroll past show progress by themselves.
     is_quiet = not sys.stdout.isatty() or format == "counts" or pick is not None

@@ -77,9 +77,14 @@ class Moves:
 
     def _best_across(self, held: Array) -> Array:
         least, most = self._bounds
-        tags, lanes = np.divmod(np.flatnonzero(~(held + most < (held + least).max(axis=0))), held.shape[1])
-        order = lanes.argsort()
-        tags, lanes = tags[order], lanes[order]
+        may_win = ~(held + most < (held + least).max(axis=0))
+        lanes, tags = np.divmod(np.flatnonzero(may_win.T), len(held))
         offers = self._block.take(tags, axis=0)
         offers += held[tags, lanes, None]
-        return np.maximum.reduceat(offers, lanes.searchsorted(np.arange(held.shape[1]))).T
+        edges = lanes.searchsorted(np.arange(held.shape[1] + 1))
+        best = offers.take(edges[:-1], axis=0)
+        for lane in np.flatnonzero(
+            edges[1:] - edges[:-1] > 1
+        ).tolist():  # few, and `reduceat` is slow on rows
+            np.maximum.reduce(offers[edges[lane] : edges[lane + 1]], out=best[lane])
+        return best.T

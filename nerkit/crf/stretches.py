@@ -24,6 +24,5 @@ def in_stretches(emissions: Array, lengths: Array, tagset: TagSet) -> Array:
 
 
 def _lead(scores: Array, tags: Array) -> Array:
-    """For each token, the log of the probability that its emissions alone give to these tags."""
-    scores = scores.astype(np.float64)
-    return np.logaddexp.reduce(scores[:, tags], axis=1) - np.logaddexp.reduce(scores, axis=1)
+    """For each token, how far the best of these tags is ahead of the others, by its emissions alone."""
+    return np.minimum(scores.T[tags].max(axis=0) - scores.T[~tags].max(axis=0, initial=-np.inf), 100)

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, pairwise
 
 from nerkit.documents import Document
 from nerkit.text.scripts import CJK
 
-_UNSPACED = re.compile(f"[{CJK}]")
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    """Its ranges take a while to compile, and raw text has no need of it."""
+    return re.compile(f"[{CJK}]")
 
 
 def with_text(document: Document) -> Document:
@@ -32,13 +37,13 @@ def joined(tokens: Sequence[str]) -> str:
 
 def _spaced(tokens: list[str]) -> list[str]:
     """Each token with the space that follows it, if one does."""
-    characters = "".join(tokens)
-    if not _UNSPACED.search(characters):
+    characters, unspaced = "".join(tokens), _unspaced()
+    if not unspaced.search(characters):
         return [token + " " for token in tokens[:-1]] + tokens[-1:]
     if len(characters) == len(tokens):
         return tokens
     pieces = [
-        left if _UNSPACED.match(left[-1]) or _UNSPACED.match(right) else left + " "
+        left if unspaced.match(left[-1]) or unspaced.match(right) else left + " "
         for left, right in pairwise(tokens)
     ]
     return pieces + tokens[-1:]

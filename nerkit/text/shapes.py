@@ -25,7 +25,7 @@ JOINER = "÷"
 STOP = "¶"  # ends a sentence with no space after it
 CLOSER, ELLIPSIS, SYMBOL = "»·¤"
 
-_HAN = re.compile(f"[{HAN}]")
+_HAN_RANGES = re.findall("(.)-(.)", HAN)
 _UNSPACED_NAME = re.compile(
     "IDEOGRAPHIC|HIRAGANA|KATAKANA|HALFWIDTH KATAKANA|BOPOMOFO|THAI|LAO|KHMER|MYANMAR"
 )
@@ -63,7 +63,7 @@ def _shape_of(character: str) -> str:
         return character
     if "！" <= character <= "～":
         return unicodedata.normalize("NFKC", character)
-    if _HAN.match(character):
+    if any(first <= character <= last for first, last in _HAN_RANGES):
         return UNSPACED
     name = unicodedata.name(character, "")
     shape = _BY_CATEGORY.get(unicodedata.category(character), SYMBOL)

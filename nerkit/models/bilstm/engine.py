@@ -1,5 +1,6 @@
 """Runs a model's graphs: a batch in, the CRF's emissions out."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ _LANES = 192  # enough to keep the matrix products busy, and few enough to stay 
 _FEW_TOKENS = 200
 _WORDS_AT_ONCE = 512
 _NEW_WORDS_AT_ONCE = 1024
-_CACHE_BYTES = 32_000_000
+_CACHE_BYTES = 40_000_000
 
 # The package's environment variable is not enough on Windows, nor if the host imported ONNX Runtime first.
 onnxruntime.disable_telemetry_events()
@@ -34,8 +35,8 @@ class Engine:
         self._featurizer = model.featurizer
         self._remembers = model.settings.memory
         self._table = model.weights["table.weight"].astype(np.float32)
-        self._words, self._sentences = _Graph(model.graphs["words"]), _Graph(model.graphs["sentences"])
-        self._few_sentences = _Graph(model.graphs["sentences"], plans_memory=True)
+        self._words, self._sentence_graph = _Graph(model.graphs["words"]), model.graphs["sentences"]
+        self._few_sentences = _Graph(self._sentence_graph, plans_memory=True)
         example = self._encoded(Spellings(["a"]))[0]
         self._cache = WordCache(max(_CACHE_BYTES // example.nbytes, _NEW_WORDS_AT_ONCE), example)
 
@@ -58,11 +59,16 @@ class Engine:
         with lock_released():
             return (self._sentences if len(batch.tokens) > _FEW_TOKENS else self._few_sentences)(**inputs)
 
+    @cached_property
+    def _sentences(self) -> "_Graph":
+        return _Graph(self._sentence_graph)
+
     def _encoded(self, spellings: Spellings) -> Array:
         inputs = self._embedded(self._featurizer.word_inputs(spellings))
         inputs["characters"] = characters(spellings)
         runs = (slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(spellings.words), _WORDS_AT_ONCE))
-        return np.concatenate([self._words(**{name: inputs[name][run] for name in inputs}) for run in runs])
+        with lock_released():
+            return np.concatenate([self._words(**{key: inputs[key][run] for key in inputs}) for run in runs])
 
     def _embedded(self, inputs: Inputs) -> dict[str, Array]:
         embeddings = self._table.take(inputs.rows, axis=0).reshape(len(inputs.rows), -1)

@@ -42,3 +42,14 @@ def test_the_lexicon_gives_the_longest_word_from_through_and_to_each_character(t
         for key, options in zip(found[:, place], slots, strict=True):
             longest = [word for word in options if len(word) == max(map(len, options))] or [""]
             assert key in hashed(Spellings(longest).codes)
+
+
+@pytest.mark.parametrize("count", [10, 5000])
+def test_an_index_finds_what_a_dictionary_does(count):
+    rng = np.random.default_rng(0)
+    close = np.arange(50, dtype=np.uint64)
+    keys = np.concatenate([rng.integers(2**64, size=3000, dtype=np.uint64), close, ~close])
+    listed = rng.permutation(keys)[:2000]
+    rows, asked = dict(zip(listed.tolist(), range(1, 2001), strict=True)), rng.choice(keys, count)
+    found = Index.of(listed, np.arange(1, 2001))[asked]
+    assert found.tolist() == [rows.get(key, 0) for key in asked.tolist()]

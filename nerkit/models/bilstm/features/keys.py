@@ -8,11 +8,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nerkit.arrays import Array, hash_order
+from nerkit.arrays import Array
 from nerkit.text.escapes import unescaped
 
 KEY_LENGTH = 24  # words that agree this far share a key
 FACTORS = np.array([pow(0x9E3779B97F4A7C15, power + 1, 2**64) for power in range(KEY_LENGTH)], np.uint64)
+_WORTH_A_TABLE = 1000  # keys in one search
 _LONGEST_READ = 200  # normalising a run of marks takes time as the square of its length
 # These end a name, as a bracket does. Corpora hardly show them, and NFKC would make two of them letters.
 _SIGNS = dict.fromkeys("™℠®", ")")
@@ -86,11 +87,26 @@ class Index:
     def __getitem__(self, keys: Array) -> Array:
         if not len(self):
             return np.zeros(keys.shape, np.int32)
-        # Searching in order stays in the processor's cache, which more than pays for the sort.
-        order = hash_order(keys.ravel().astype(np.uint64, copy=False))
-        place = np.empty(keys.shape, np.intp)
-        place.ravel()[order] = np.minimum(self.keys.searchsorted(keys.ravel()[order]), len(self) - 1)
-        return self.rows[place] * (self.keys[place] == keys)
+        place = self._places(keys.ravel().astype(np.uint64, copy=False)).reshape(keys.shape)
+        return self.rows.take(place, mode="clip") * (self.keys.take(place, mode="clip") == keys)
+
+    def _places(self, keys: Array) -> Array:
+        """Like `searchsorted`. Keys are hashes, so their top bits mostly tell the place at once."""
+        if len(keys) < _WORTH_A_TABLE:
+            return self.keys.searchsorted(keys)
+        places = self._first_with.take(self._top_bits(keys))
+        further = np.flatnonzero(self.keys.take(places, mode="clip") < keys)
+        places[further] = self.keys.searchsorted(keys[further])
+        return places
+
+    def _top_bits(self, keys: Array) -> Array:
+        return (keys >> (63 - len(self).bit_length())).view(np.int64)
+
+    @cached_property
+    def _first_with(self) -> Array:
+        """For any top bits, the place of the first key that has those or higher ones."""
+        counts = np.bincount(self._top_bits(self.keys) + 1, minlength=2 << len(self).bit_length())
+        return counts.cumsum(dtype=np.int32)
 
     def grown(self, keys: Array) -> "Index":
         """This index, with a new row for each of the distinct `keys` that it lacks."""

@@ -1,7 +1,6 @@
 """Words into the pieces of a Hugging Face tokenizer: those of all words end to end, and each word's count."""
 
 import json
-import re
 import string
 import unicodedata
 from itertools import chain
@@ -13,10 +12,10 @@ from nerkit.arrays import Array
 
 _AS_WRITTEN = {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True, "lowercase": False}
 # The ideographs that BERT takes one by one. Later extensions of Han are not among them.
-_IDEOGRAPH = re.compile(
-    "[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\U0002b81f"
-    "\U0002b920-\U0002ceaf\U0002f800-\U0002fa1f]"
-)
+_IDEOGRAPHS = [
+    *[(0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF)],
+    *[(0x20000, 0x2A6DF), (0x2A700, 0x2B81F), (0x2B920, 0x2CEAF), (0x2F800, 0x2FA1F)],
+]
 
 
 def splitter_for(description: str) -> "WordPieces | LibraryPieces":
@@ -77,7 +76,7 @@ class _Spacing(dict[int, str]):
         kind = unicodedata.category(character)
         if (kind in ("Cc", "Cf", "Co") and character not in "\t\n\r") or character == "\ufffd":
             spaced = ""
-        elif kind[0] == "P" or character in string.punctuation or _IDEOGRAPH.match(character):
+        elif kind[0] == "P" or character in string.punctuation or any(a <= code <= b for a, b in _IDEOGRAPHS):
             spaced = f" {character} "
         return self.setdefault(code, spaced)
 

@@ -14,7 +14,7 @@ from nerkit.models.bilstm.engine import Engine
 from nerkit.models.bilstm.model import Model
 from nerkit.models.bilstm.network.feed import Feeder
 from nerkit.models.bilstm.network.modules import Network
-from nerkit.models.bilstm.network.recurrence import recurrence_graph
+from nerkit.models.bilstm.network.recurrence import bytes_graph, recurrence_graph
 from nerkit.models.bilstm.network.tracing import OPSET, traced
 from nerkit.text.batch import Batch
 
@@ -50,12 +50,13 @@ def network_of(model: Model) -> Network:
 
 
 def _graphs(network: Network) -> dict[str, GraphProto]:
-    feed = network.example
+    feed, has_context = network.example, network.context.project is not None
     word = {"embeddings": network.table(feed.word_rows).flatten(1), "vectors": feed.word_vectors}
     word["characters"] = feed.characters
     token = {"words": network.words(**word)[feed.words]}
     token |= {"embeddings": network.table(feed.context_rows).flatten(1), "vectors": feed.context_vectors}
-    inputs, heads = {"words": word, "context": token}, {"emissions": network.output.folded()}
+    inputs = {"words": word} | ({"context": token} if has_context else {})
+    heads = {"emissions": network.output.folded()}
     if network.memory:
         heads["written"] = network.memory.write.weight, network.memory.write.bias
         inputs["memory"] = {
@@ -63,13 +64,22 @@ def _graphs(network: Network) -> dict[str, GraphProto]:
         }
         inputs["memory"] |= feed.memory
     parts = traced({name: network.get_submodule(name) for name in inputs}, inputs)
-    lstm = recurrence_graph(network.lstm, heads)
-    sentences = compose.merge_graphs(parts["context"], lstm, [("context.output", "inputs")])
+    words = parts["words"]
+    if has_context:
+        sentences = _chained(parts["context"], bytes_graph(squashes=False), "floats")
+        sentences = _chained(sentences, recurrence_graph(network.lstm, heads, "inputs"), "inputs")
+    else:  # a word is always the same input, so the engine keeps it as bytes
+        words = _chained(words, bytes_graph(squashes=True), "floats")
+        sentences = recurrence_graph(network.lstm, heads, "words")
     if network.memory:
         sentences = compose.merge_graphs(
             sentences, parts["memory"], [(f"lstm.{name}", name) for name in heads]
         )
-    return {"words": parts["words"], "sentences": sentences}
+    return {"words": words, "sentences": sentences}
+
+
+def _chained(first: GraphProto, second: GraphProto, into: str) -> GraphProto:
+    return compose.merge_graphs(first, second, [(first.output[0].name, into)])
 
 
 def _serialised(graph: GraphProto) -> bytes:

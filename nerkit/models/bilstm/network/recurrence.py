@@ -58,10 +58,17 @@ class _Graph:
         return self.constants[-1].name
 
 
-def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> GraphProto:
-    """From `inputs`, [tokens, width], and the `grid` and `cells` of a Grid, to each head's `lstm.NAME`."""
+def bytes_graph(squashes: bool) -> GraphProto:
+    """From `floats` to the bytes that the recurrence reads, through tanh if they are not in [-1, 1] yet."""
+    graph = _Graph("bytes")
+    result = graph.to_bytes(graph.add("Tanh", "floats") if squashes else "floats")
+    return graph.finish({"floats": (_FLOAT, 2)}, {result: (_BYTE, 2)})
+
+
+def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]], inputs: str) -> GraphProto:
+    """From `inputs`, [rows, width], and the `grid` and `cells` of a Grid, to each head's `lstm.NAME`."""
     graph = _Graph("lstm")
-    laid_out = graph.add("Gather", graph.to_bytes("inputs"), "grid")
+    laid_out = graph.add("Gather", inputs, "grid")
     is_token = graph.add("Cast", graph.add("GreaterOrEqual", "grid", np.int64(0)), to=_FLOAT)
     is_token = graph.add("Unsqueeze", is_token, np.array([2]))
     shape = graph.add("Concat", graph.add("Shape", "grid", start=1), np.array([lstm.hidden_size]), axis=0)
@@ -81,8 +88,8 @@ def recurrence_graph(lstm: nn.LSTM, heads: dict[str, tuple[Tensor, Tensor]]) -> 
     both = graph.add("Concat", *states, axis=1)
     for name, (weight, bias) in heads.items():
         graph.linear(both, weight.numpy(force=True), bias.numpy(force=True), [f"lstm.{name}"])
-    inputs = {"inputs": (_FLOAT, 2), "grid": (_INDEX, 2), "cells": (_INDEX, 1)}
-    return graph.finish(inputs, {f"lstm.{name}": (_FLOAT, 2) for name in heads})
+    needed = {inputs: (_BYTE, 2), "grid": (_INDEX, 2), "cells": (_INDEX, 1)}
+    return graph.finish(needed, {f"lstm.{name}": (_FLOAT, 2) for name in heads})
 
 
 def _step(lstm: nn.LSTM, suffix: str) -> GraphProto:
