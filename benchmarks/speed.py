@@ -1,6 +1,6 @@
 """Time nerkit beside its peers, as whole processes on the same text, and print a Markdown table.
 
-python benchmarks/speed.py CORPORA [--model MODEL] [--only spacy startup ...]
+python benchmarks/speed.py CORPORA [--model MODEL] [--only headline spacy ...] [--keep FOLDER]
 
 Each time is the best of --repeats runs. A peer too slow for the whole text gets evenly spaced lines of it:
 its start-up is then counted once, and the rest of its time is scaled up to the whole. Memory is summed
@@ -12,14 +12,13 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
+import scaling
 import workloads
-from baselines import examples
+from bench import BERT, NERKIT, SENTENCE, Bench, Row, peer
 from corpora import read_sentences
-from peers import crfsuite_tagger
-from timing import Command, Run, first_answer, on_one_core, run
+from timing import first_answer, on_one_core, run
 from workloads import count_tokens, write_lines
 
 import nerkit
@@ -30,101 +29,11 @@ from nerkit.models.bilstm.network.feed import Feeder
 from nerkit.models.bilstm.source import BiLSTM
 from nerkit.training.dev import evaluated
 
-NERKIT = Path(sys.executable).with_name("nerkit")
-PEERS = Path(__file__).with_name("peers")
-BERT = "dslim/bert-base-NER"
-SENTENCE = "Marie Curie was born in Warsaw."
-SPACY_BATCH = 16  # paragraphs: the fastest of 4, 16, 64 and 256, in one process or two
-
-# Sizes at --scale 1. Words are counted by white space, so there are about a fifth more tokens.
-WORDS = 1_000_000
+# Sizes at --scale 1
 SPACY_WORDS = 150_000
 BERT_WORDS = 10_000
-MEMORY_WORDS = 17_500_000
 PHRASES = 1_000_000
 PAPER_SENTENCES = 2_000
-
-Row = tuple[str, str, str, str]  # the measure, nerkit, what it is compared with, and the ratio
-
-
-def peer(script: str, *arguments: object) -> Command:
-    return [sys.executable, PEERS / f"{script}.py", *map(str, arguments)]
-
-
-def rate(tokens: int, measured: Run) -> str:
-    return f"{tokens / measured.seconds:,.0f} tokens/s, {measured.megabytes:.0f} MB"
-
-
-class Bench:
-    """The inputs, commands and measurements that rows share. Each is made when a row first needs it."""
-
-    def __init__(self, options: argparse.Namespace, work: Path) -> None:
-        self.options = options
-        self.folder = work
-        self.output = work / "output.txt"
-        self.conll2003 = options.corpora / "conll2003"
-        self.articles = options.corpora / "raw/wikipedia-en.jsonl.gz"
-        self.lines = list(workloads.up_to(workloads.paragraphs(self.articles), self.scaled(WORDS)))
-        self.text = write_lines(work / "text.txt", self.lines)
-        self.nerkit = [NERKIT, "tag", "--model", options.model]
-        self.bert = [NERKIT, "tag", "--model", f"hf:{BERT}"]
-
-    def scaled(self, size: int) -> int:
-        return max(round(size * self.options.scale), 1)
-
-    def spacy(self, processes: int) -> Command:
-        return peer("spacy_tagger", self.options.spacy_model, SPACY_BATCH, processes)
-
-    @cached_property
-    def crfsuite(self) -> Command:
-        model = self.options.crfsuite_model
-        if model is None:
-            model = self.folder / "conll2003.crfsuite"
-            crfsuite_tagger.train(examples(read_sentences(self.conll2003 / "train.txt"), "bio"), model)
-        return peer("crfsuite_tagger", model)
-
-    def best(self, command: Command, source: Path) -> Run:
-        return min(run(command, source, self.output) for _ in range(self.options.repeats))
-
-    def printed(self, command: Command, source: Path) -> str:
-        run(command, source, self.output)
-        return self.output.read_text(encoding="utf-8")
-
-    def projected(self, command: Command, words: int) -> tuple[Run, str]:
-        """How a command would do on the whole text, from a part large enough to outweigh its start-up."""
-        start = self.best(command, write_lines(self.folder / "sentence.txt", [SENTENCE])).seconds
-        while True:
-            lines = workloads.spread(self.lines, self.scaled(words))
-            part = write_lines(self.folder / "part.txt", lines)
-            seconds, megabytes = self.best(command, part)
-            if seconds > 1.5 * start or lines == self.lines:
-                break
-            words *= 4
-        share = part.stat().st_size / self.text.stat().st_size
-        return Run(start + (seconds - start) / share, megabytes), f"timed on {share:.1%} of the text"
-
-    @cached_property
-    def plain(self) -> Run:
-        """Raw English text to CoNLL, on all cores."""
-        return self.best(self.nerkit, self.text)
-
-    @cached_property
-    def tagged(self) -> Path:
-        run(self.nerkit, self.text, self.folder / "tagged.conll")
-        return self.folder / "tagged.conll"
-
-    @cached_property
-    def tokens(self) -> int:
-        """Every tagger's rate is in nerkit's tokens, so a ratio of rates is a ratio of times."""
-        return count_tokens(self.tagged)
-
-    def compare(self, measure: str, ours: Run, name: str, theirs: Run) -> Row:
-        ratio = theirs.seconds / ours.seconds
-        return measure, rate(self.tokens, ours), f"{name}: {rate(self.tokens, theirs)}", f"{ratio:.1f}x"
-
-    def against_plain(self, measure: str, measured: Run, tokens: int) -> Row:
-        ratio = (tokens / measured.seconds) / (self.tokens / self.plain.seconds)
-        return measure, rate(tokens, measured), "nerkit on raw English text", f"{ratio:.2f} of its speed"
 
 
 def spacy(bench: Bench) -> Iterator[Row]:
@@ -161,8 +70,11 @@ def startup(bench: Bench) -> Iterator[Row]:
 def latency(bench: Bench) -> Iterator[Row]:
     sentences = write_lines(bench.folder / "short.txt", workloads.short_sentences(bench.lines, 25, 500))
     ours, theirs = (
-        1000 * float(bench.printed(peer("latency", library, model), sentences))
-        for library, model in [("nerkit", bench.options.model), ("spacy", bench.options.spacy_model)]
+        1000 * float(bench.printed(command, sentences))
+        for command in (
+            peer("latency", "nerkit", bench.options.model),
+            peer("latency", "spacy", bench.options.spacy_model, python=bench.options.spacy_python),
+        )
     )
     measure = "One new 25-token sentence from Python, median"
     yield measure, f"{ours:.2f} ms", f"spaCy: {theirs:.2f} ms", f"{theirs / ours:.1f}x"
@@ -192,22 +104,6 @@ def rules(bench: Bench) -> Iterator[Row]:
     loaded = whole._replace(seconds=whole.seconds - loading)
     yield bench.against_plain(
         f"The same, less the {loading:.1f} s that loading them takes", loaded, bench.tokens
-    )
-
-
-def memory(bench: Bench) -> Iterator[Row]:
-    text = write_lines(
-        bench.folder / "long.txt", workloads.repeated(bench.articles, bench.scaled(MEMORY_WORDS))
-    )
-    measured = run(bench.nerkit, text, bench.output)
-    tokens = count_tokens(bench.output)
-    measure = f"Peak memory over {tokens:,} tokens (all the articles, repeated)"
-    shorter = f"nerkit on {bench.tokens:,} tokens: {bench.plain.megabytes:.0f} MB"
-    yield (
-        measure,
-        rate(tokens, measured),
-        shorter,
-        f"{measured.megabytes / bench.plain.megabytes:.2f} of its memory",
     )
 
 
@@ -266,20 +162,20 @@ def accuracy(bench: Bench) -> Iterator[Row]:
         yield f"F1 on {path} from raw text: PER, ORG and LOC", ours, theirs, "-"
 
 
-GROUPS = (
-    spacy,
-    crfsuite,
+HEADLINE = (spacy, crfsuite, scaling.cores, scaling.labels, scaling.epoch, startup, scaling.workers)
+WIDTH = (
     bert,
-    startup,
     latency,
     formats,
+    scaling.outputs,
+    scaling.shapes,
     chinese,
     rules,
-    memory,
     commands,
     training,
     accuracy,
 )
+GROUPS = (*HEADLINE, *WIDTH)
 
 
 def parse_options() -> argparse.Namespace:
@@ -288,12 +184,15 @@ def parse_options() -> argparse.Namespace:
     )
     names = [group.__name__ for group in GROUPS]
     parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+    choices = ["headline", *names]
     parser.add_argument(
-        "--only", nargs="+", choices=names, default=names, metavar="ROWS", help=" ".join(names)
+        "--only", nargs="+", choices=choices, default=names, metavar="ROWS", help=" ".join(choices)
     )
     parser.add_argument("--model", default="en", help="the English nerkit model")
     parser.add_argument("--chinese-model", default="zh", help="the Chinese nerkit model")
     parser.add_argument("--spacy-model", default="en_core_web_sm", help="its name or folder")
+    parser.add_argument("--spacy-python", default=sys.executable, help="an interpreter that has spaCy")
+    parser.add_argument("--keep", type=Path, help="a folder in which trained models are kept for later runs")
     parser.add_argument("--crfsuite-model", type=Path, help="one kept by baselines.py; else one is trained")
     parser.add_argument("--vectors", action="append", default=[], help="passed on to `nerkit train`")
     parser.add_argument("--repeats", type=int, default=2, help="runs of each timed command")
@@ -307,7 +206,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(options, Path(work))
         for group in GROUPS:
-            if group.__name__ in options.only:
+            if group.__name__ in options.only or (group in HEADLINE and "headline" in options.only):
                 for row in group(bench):
                     print("|", " | ".join(row), "|", flush=True)
 

@@ -48,14 +48,35 @@ def run(command: Command, source: Path, target: Path) -> Run:
 def watch_memory(root: int, peaks: dict[int, int], ended: threading.Event) -> None:
     """Note the kernel's high-water mark, in KiB, for each process of a tree while it lives."""
     while not ended.wait(0.05):
-        waiting = [root]
-        while waiting:
-            pid = waiting.pop()
-            with suppress(OSError):
-                if mark := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
-                    peaks[pid] = int(mark[1])
-                for children in Path(f"/proc/{pid}/task").glob("*/children"):
-                    waiting += map(int, children.read_text().split())
+        peaks |= kibibytes(root, "status", "VmHWM")
+
+
+def kibibytes(root: int, file: str, field: str) -> dict[int, int]:
+    """A figure from /proc for each process of a tree."""
+    found, waiting = {}, [root]
+    while waiting:
+        pid = waiting.pop()
+        with suppress(OSError):
+            if figure := re.search(
+                rf"^{field}:\s*(\d+)", Path(f"/proc/{pid}/{file}").read_text(), re.MULTILINE
+            ):
+                found[pid] = int(figure[1])
+            for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                waiting += map(int, children.read_text().split())
+    return found
+
+
+def shared_megabytes(command: Command, source: Path) -> float:
+    """The peak memory of a command's processes together, with each shared page counted once."""
+    peak = 0
+    with source.open("rb") as reading:
+        process = subprocess.Popen(command, stdin=reading, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
+        while process.poll() is None:
+            peak = max(peak, sum(kibibytes(process.pid, "smaps_rollup", "Pss").values()))
+            time.sleep(0.1)
+    if process.returncode:
+        raise SystemExit(f"{' '.join(map(str, command))} failed")
+    return peak * 1024 / 1e6
 
 
 def first_answer(command: Command, line: str) -> float:

@@ -4,12 +4,16 @@ import gzip
 import json
 import random
 import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, cycle, islice
+from itertools import accumulate, count, cycle, islice
 from pathlib import Path
+from string import ascii_letters
 
-from nerkit.documents import Sentence
+from nerkit.documents import Sentence, sentences_of
 from nerkit.evaluation.scores import Counts
+from nerkit.formats.columns.writer import conll_file
+from nerkit.formats.reading import read_corpus
 
 # The labels that every tagger has, with the OntoNotes names that spaCy uses.
 SHARED_LABELS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC"}
@@ -54,6 +58,41 @@ def short_sentences(lines: Iterable[str], tokens: int, count: int) -> Iterator[s
     """Sentences that have exactly this many words and punctuation marks."""
     sentences = (sentence for line in lines for sentence in re.split(r"(?<=[a-z]{2}\.) (?=[A-Z])", line))
     return islice((text for text in sentences if len(re.findall(r"\w+|\S", text)) == tokens), count)
+
+
+def messages(lines: Iterable[str], words: int) -> Iterator[str]:
+    for line in map(str.split, lines):
+        yield from (" ".join(line[start : start + words]) for start in range(0, len(line), words))
+
+
+def minified(characters: int) -> str:
+    """Made-up JavaScript, with short names and no line end."""
+    draw = random.Random(0)
+    forms = [
+        "function {}({},{}){{",
+        "var {}={}.{}(1);",
+        'if({}==="{}")return {}}}',
+        "{}[{}]=new {};",
+        "{}&&{}({}),",
+    ]
+    names = [
+        *ascii_letters * 20,
+        *("".join(draw.choices(ascii_letters, k=draw.randint(2, 9))) for _ in range(1000)),
+    ]
+    return "".join(
+        up_to((draw.choice(forms).format(*draw.choices(names, k=3)) for _ in count()), characters, len)
+    )
+
+
+def relabelled(conll2003: Path, documents: int, labels: int) -> Iterator[str]:
+    """The first documents as CoNLL, with each label split by a hash of its entities' first words."""
+    some, kinds = read_corpus(conll2003).documents[:documents], ["PER", "ORG", "LOC", "MISC"]
+    for sentence in sentences_of(some):
+        for place, span in enumerate(sentence.spans):
+            own = range(kinds.index(span.label), labels, len(kinds))
+            chosen = own[zlib.crc32(sentence.tokens[span.start].lower().encode()) % len(own)]
+            sentence.spans[place] = span._replace(label=f"L{chosen}")
+    return iter("".join(conll_file(some)).splitlines())
 
 
 def phrase_rules(lines: Iterable[str], count: int) -> list[str]:
