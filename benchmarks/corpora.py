@@ -21,6 +21,7 @@ def standard(pattern: str, by_character: bool = False) -> Splits:
 
 
 CROSSNER = ("ai", "literature", "music", "politics", "science")
+LANGUAGES = ("uner-hr", "uner-pt", "norne-nb", "nergrit-id", "nerkor-hu")
 
 CORPORA = {
     "conll2003": standard("conll2003/{}.txt"),
@@ -34,6 +35,8 @@ CORPORA = {
     "sec-filings": Splits(("sec-filings/train.txt",), None, "sec-filings/test.txt"),
     "btc": Splits(tuple(f"btc/{section}.conll" for section in "abegh"), None, "btc/f.conll"),
     "msra-zh": Splits(("msra-zh/train.txt.gz",), None, "msra-zh/test.txt.gz"),
+    "mit-movie": Splits(("typed-en/mit-movie/train.conll.gz",), None, "typed-en/mit-movie/test.conll.gz"),
+    **{name: standard(f"languages/{name}/{{}}.conll.gz") for name in ("turkish-wiki-tr", *LANGUAGES)},
     "gum": standard("gum/{}.conllu.gz"),
     "conll2000": Splits(("conll2000/train.txt.gz",), None, "conll2000/test.txt.gz"),
     # These copies have no training split, so the dev split stands in for it.

@@ -17,7 +17,6 @@ from math import isqrt
 from pathlib import Path
 
 from distil import articles, read, shuffled, taught, without, write
-from fine_tune import fine_tune
 from opencc import OpenCC
 
 import nerkit
@@ -52,7 +51,8 @@ def label(corpora: Path, work: Path, bert: str) -> None:
     wikipedia = without(
         articles(corpora / "raw/wikipedia-zh.jsonl.gz", Tokenizer("character")), tests, simplified
     )
-    fine_tune(bert, list(sentences_of([*uner, *uner, *shuffled(speech)[:6000]])), work / "zh-teacher")
+    write([*uner, *uner, *shuffled(speech)[:6000]], lessons := work / "zh-teacher.conll.gz")
+    nerkit.train(lessons, work / "zh-teacher", corpora / "uner-zh/dev.iob2.gz", start=f"hf:{bert}")
     teacher = Transformer.load(str(work / "zh-teacher"))
     write(taught(teacher, list(in_script(wikipedia, simplified)), LABELS), work / "zh-wikipedia.conll.gz")
     write(speech, work / "zh-speech.conll.gz")

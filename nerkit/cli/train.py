@@ -12,10 +12,13 @@ nerkit train train.conll --dev dev.conll -o my-model
 
 nerkit train train.conll -o my-model --vectors glove.txt --vectors hf:google-bert/bert-base-cased
 
+nerkit train train.conll -o my-model --unlabelled texts/ --teacher hf:FacebookAI/xlm-roberta-base
+
 nerkit train drugs.conll -o with-drugs --from en --keep-labels
 """
 
 _start = partial(typer.Option, rich_help_panel="Starting point")
+_raw = partial(typer.Option, rich_help_panel="Raw text")
 _recipe = partial(typer.Option, rich_help_panel="Recipe")
 
 
@@ -26,9 +29,7 @@ def command(
     output: Annotated[str, typer.Option("--output", "-o", metavar="MODEL", help="The model's folder.")],
     dev: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE", help="The data that picks the best epoch.", show_default="a held-out tenth"
-        ),
+        typer.Option(metavar="FILE", help="The data to score on.", show_default="held out, and learnt last"),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue a run that was cut off.")] = False,
     device: Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where to train.")] = "auto",
@@ -36,8 +37,8 @@ def command(
         str | None,
         _start(
             "--from",
-            metavar="MODEL|scratch",
-            help="The model to continue from.",
+            metavar="MODEL|hf:NAME|scratch",
+            help="The model to continue from, or an encoder to fine-tune and keep.",
             show_default="a bundled one that knows the words",
         ),
     ] = None,
@@ -54,6 +55,13 @@ def command(
     lexicon: Annotated[
         list[str] | None, _start(metavar="FILE", help="A list of words, for text read by character.")
     ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        _raw(metavar="FILE|DIR", help="Text to learn from too, as tag would read it. It may be repeated."),
+    ] = None,
+    teacher: Annotated[
+        str | None, _raw(metavar="hf:NAME", help="An encoder to fine-tune, and to label that text with.")
+    ] = None,
     preset: Annotated[str | None, _recipe(metavar="paper", help="The recipe of Ma & Hovy (2016).")] = None,
     config: Annotated[str | None, _recipe(metavar="FILE.toml", help="Settings, as `name = value`.")] = None,
     epochs: Annotated[
@@ -69,7 +77,7 @@ def command(
     tag_names: flags.TagNames = None,
     task: flags.TaskOption = None,
 ) -> None:
-    """Train a model on labelled files, and keep the one that does best on dev."""
+    """Train a model on labelled files, and on any raw text that you have."""
     from nerkit.api.train import train
     from nerkit.views.progress import TrainingView
 
@@ -82,6 +90,8 @@ def command(
             lexicon=lexicon or (),
             start=start,
             keep_labels=keep_labels,
+            unlabelled=unlabelled or (),
+            teacher=teacher,
             preset=preset,
             config=config,
             device=device,

@@ -19,10 +19,10 @@ def choose_device(name: str) -> torch.device:
 
 
 @contextmanager
-def reproducible(device: torch.device) -> Iterator[None]:
+def reproducible(device: torch.device, all_cores: bool = False) -> Iterator[None]:
     """One torch thread, so that results do not depend on the cores; and on a GPU, sums in a fixed order."""
     threads, was_deterministic = torch.get_num_threads(), torch.are_deterministic_algorithms_enabled()
-    torch.set_num_threads(1)
+    torch.set_num_threads(threads if all_cores else 1)
     torch.set_flush_denormal(True)  # momentum decays into them, and Intel's processors then crawl
     if device.type == "cuda":
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")

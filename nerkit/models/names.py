@@ -7,6 +7,7 @@ from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.source import BiLSTM
 from nerkit.models.catalogue import BUNDLED, Bundled
 from nerkit.models.source import Source
+from nerkit.models.transformer import folder as hf_folder
 from nerkit.threads import lock_released
 
 _loading = threading.Lock()
@@ -14,7 +15,8 @@ _loaded: dict[Bundled, Source] = {}
 
 
 def is_transformer(name: str | Path) -> bool:
-    return isinstance(name, str) and name.startswith("hf:")
+    """A Hugging Face model's folder needs no `hf:` before it."""
+    return (isinstance(name, str) and name.startswith("hf:")) or hf_folder.is_model(Path(name))
 
 
 def folder_named(name: str | Path) -> Path:

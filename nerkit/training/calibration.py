@@ -7,12 +7,27 @@ import numpy as np
 from nerkit.crf.decoder import CRF, decode
 from nerkit.documents import Document
 from nerkit.evaluation.comparison import Compared, compare, total
+from nerkit.evaluation.results import Evaluation
 from nerkit.models.source import Source
 from nerkit.text.batch import chunks
+from nerkit.training.dev import evaluated
 
 _BONUSES = np.arange(-1.5, 3.1, 0.5)
 _TEMPERATURES = [round(1.07**step, 3) for step in range(-5, 17)]  # 0.7 to 3
 _ENOUGH = 3000  # entities, to choose a temperature
+
+
+def calibration(
+    source: Source, dev: Sequence[Document], balance: bool
+) -> tuple[float, float, Evaluation | None]:
+    """Give the source a bonus, if `balance`, and a temperature. Return them, and its dev score then."""
+    if not dev:
+        return 0.0, 1.0, None
+    calibrator = Calibrator(source, dev)
+    bonus = calibrator.bonus() if balance else 0.0
+    temperature = calibrator.temperature(bonus)
+    source.crf = source.crf.calibrated(bonus, temperature)
+    return bonus, temperature, evaluated(source, dev)
 
 
 class Calibrator:

@@ -19,7 +19,6 @@ from nerkit.training.agreement import Agreement
 from nerkit.training.data import Data
 from nerkit.training.events import Listener
 from nerkit.training.inheritance import Start
-from nerkit.training.recipes import recipes_for, with_recipes
 from nerkit.training.rehearsal import rehearsal
 from nerkit.training.retention import widened, with_old_labels
 from nerkit.training.setup import tagset_for
@@ -77,22 +76,13 @@ def continued(
         data.depth,
         data.extra_columns,
     )
-    recipes = [*recipes_for(model), "fine-tuning"]
     if not keep_labels:
-        return (
-            with_recipes(model, recipes, data, chosen, agreement.score),
-            data,
-            Start(start, agreement.parents),
-        )
+        return model, data, Start(start, agreement.parents, score=agreement.score)
 
     tagset = tagset_for(data, list(dict.fromkeys([*start.tagset.labels, *data.labels])))
     tokenizer = replace(start.tokenizer, cuts=tuple(sorted({*start.tokenizer.cuts, *data.tokenizer.cuts})))
     model = replace(model, tokenizer=tokenizer, tagset=tagset, layers=max(data.depth, start.layers))
     data = with_old_labels(data, source)
     if len(tagset) == len(start.tagset):
-        return with_recipes(model, recipes, data, chosen, agreement.score), data, Start(start)
-    return (
-        with_recipes(widened(model), [*recipes, "added labels"], data, chosen),
-        data,
-        Start(start, frozen=start),
-    )
+        return model, data, Start(start, score=agreement.score)
+    return widened(model), data, Start(start, frozen=start)

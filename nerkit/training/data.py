@@ -86,13 +86,12 @@ class Data:
 
         return replace(self, train=split(self.train), whole=split(self.whole), tokenizer=tokenizer)
 
-    def checksum(self) -> int:
-        checksum = 0
-        for sentence in sentences_of([*self.train, *self.dev]):
-            checksum = zlib.crc32(
-                ascii((sentence.tokens, sentence.spans, sentence.columns)).encode(), checksum
-            )
-        return checksum
+
+def checksum(documents: Sequence[Document]) -> int:
+    total = 0
+    for sentence in sentences_of(documents):
+        total = zlib.crc32(ascii((sentence.tokens, sentence.spans, sentence.columns)).encode(), total)
+    return total
 
 
 def read_data(

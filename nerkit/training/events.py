@@ -14,8 +14,9 @@ class Problems(NamedTuple):
 
 
 class Progress(NamedTuple):
-    epochs_done: float
-    epochs: int
+    done: float
+    total: int
+    unit: str = "epoch"
 
 
 class Epoch(NamedTuple):

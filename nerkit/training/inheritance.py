@@ -27,6 +27,7 @@ class Start:
     model: Model
     parents: Mapping[str, str] = field(default_factory=dict)  # for a new label, the old one that it continues
     frozen: Model | None = None  # a model within it whose tags must go on scoring exactly as they do
+    score: float = 0.0  # its F1 on the data
 
     def network_for(self, model: Model) -> Network:
         network = Network(model)

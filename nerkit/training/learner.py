@@ -14,7 +14,7 @@ from nerkit.models.bilstm.network.modules import Network
 from nerkit.models.devices import fast_precision
 from nerkit.text.batch import Batch
 from nerkit.training.examples import Step
-from nerkit.training.optimisers import optimisers_for
+from nerkit.training.optimisers import optimisers_for, restore_moments, saved_moments
 
 _WARM_UP = 0.05  # as a share of the run
 _BFLOAT16_BATCH = 700  # tokens; smaller batches run faster in float32
@@ -67,17 +67,9 @@ class Learner:
 
     def state(self) -> dict[str, Tensor]:
         state = {f"network/{name}": tensor for name, tensor in self.network.state_dict().items()}
-        for number, optimiser in enumerate(self._optimisers):
-            for weights, moments in optimiser.state_dict()["state"].items():
-                state |= {f"{number}/{weights}/{name}": tensor for name, tensor in moments.items()}
+        state |= saved_moments(self._optimisers)
         return {name: tensor.cpu().clone() for name, tensor in state.items()}
 
     def restore(self, state: dict[str, Tensor]) -> None:
         self.network.load_state_dict({name: state[f"network/{name}"] for name in self.network.state_dict()})
-        saved = [optimiser.state_dict() for optimiser in self._optimisers]
-        for key, tensor in state.items():
-            if not key.startswith("network/"):
-                number, weights, name = key.split("/")
-                saved[int(number)]["state"].setdefault(int(weights), {})[name] = tensor
-        for optimiser, moments in zip(self._optimisers, saved, strict=True):
-            optimiser.load_state_dict(moments)
+        restore_moments(self._optimisers, state)

@@ -38,6 +38,26 @@ def optimisers_for(network: Network, precision: torch.dtype) -> list[Optimizer]:
     ]
 
 
+def saved_moments(optimisers: list[Optimizer]) -> dict[str, Tensor]:
+    return {
+        f"{number}/{weights}/{name}": tensor
+        for number, optimiser in enumerate(optimisers)
+        for weights, moments in optimiser.state_dict()["state"].items()
+        for name, tensor in moments.items()
+    }
+
+
+def restore_moments(optimisers: list[Optimizer], state: dict[str, Tensor]) -> None:
+    """`state` holds what `saved_moments` gave, among other things."""
+    saved = [optimiser.state_dict() for optimiser in optimisers]
+    for key, tensor in state.items():
+        if key[0].isdigit():
+            number, weights, name = key.split("/")
+            saved[int(number)]["state"].setdefault(int(weights), {})[name] = tensor
+    for optimiser, moments in zip(optimisers, saved, strict=True):
+        optimiser.load_state_dict(moments)
+
+
 class RowAdam(Optimizer):
     """Adam without momentum, for a large table: it touches only a batch's rows, with one moment for each."""
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from nerkit.documents import sentences_of
+from nerkit.documents import Document, sentences_of
+from nerkit.models.bilstm.model import Model
 from nerkit.models.catalogue import BUNDLED, LICENCE
 from nerkit.training.data import Data
 
@@ -12,16 +13,18 @@ from nerkit.training.data import Data
 def origin_of(
     data: Data,
     start: str | Path | None,
-    inherited: dict[str, Any],
+    base: Model | None = None,
     vectors: Sequence[str | Path] = (),
-    teacher: str | None = None,
+    raw: Sequence[Document] = (),
+    teacher: str | Path | None = None,
 ) -> dict[str, Any]:
-    """`inherited` is the origin of the starting model. The dev score is added at the end of the run."""
+    """`base` is the nerkit model at `start`, if there is one. The run adds the dev score at its end."""
+    inherited = base.origin if base else {}
     is_bundled = any(start == each.folder for each in BUNDLED.values())
     return {
         "files": list(map(_short, data.files)),
         "sentences": sum(1 for _ in sentences_of(data.whole or data.train)),
-        "unlabelled": 0,
+        "unlabelled": sum(len(document.sentences) for document in raw),
         "start": start and _short(start),
         "teacher": teacher and _short(teacher),
         "vectors": list(map(_short, vectors)) or inherited.get("vectors", []),

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -26,7 +27,7 @@ _EMBEDDINGS = re.compile(r"(embeddings|(word_embeddings|tok_embeddings|embed_tok
 
 def load_vectors(source: str | Path, corpus: Spellings, settings: Settings, encoding: str) -> Vectors:
     if str(source).startswith("hf:"):
-        return _subword_vectors(str(source).removeprefix("hf:"), settings.vector_width)
+        return _hub_vectors(str(source).removeprefix("hf:"), settings.vector_width)
     return _word_vectors(vector_blocks(Path(source), encoding), corpus, settings)
 
 
@@ -64,7 +65,7 @@ def _case_index(keys: Array, lower_keys: Array, rows: Array) -> Index:
     return Index.of(distinct, index[distinct])
 
 
-def _subword_vectors(name: str, width: int) -> SubwordVectors:
+def _hub_vectors(name: str, width: int) -> SubwordVectors:
     tokenizer, weights = (_model_file(name, file) for file in ("tokenizer.json", "model.safetensors"))
     try:
         with safe_open(weights, "pt") as tensors:
@@ -74,19 +75,22 @@ def _subword_vectors(name: str, width: int) -> SubwordVectors:
             embeddings = tensors.get_tensor(found[0]).float().numpy()
     except SafetensorError as error:
         raise NerkitError(f"cannot read these weights: {error}", weights) from None
+    try:
+        return subword_vectors(tokenizer.read_bytes(), embeddings, width)
+    except (ValueError, LookupError, TypeError):
+        raise NerkitError("this is not a Hugging Face tokenizer", tokenizer) from None
+
+
+def subword_vectors(tokenizer: str | bytes, embeddings: Array, width: int) -> SubwordVectors:
+    """`tokenizer` is the content of a tokenizer.json."""
     table = Compressor(embeddings[:_PCA_SAMPLE], width)(embeddings)
-    deflated = np.frombuffer(zlib.compress(_as_after_a_space(tokenizer)), np.uint8)
+    deflated = np.frombuffer(zlib.compress(_as_after_a_space(json.loads(tokenizer))), np.uint8)
     return SubwordVectors(deflated, np.vstack([table, np.zeros_like(table[:1])]))
 
 
-def _as_after_a_space(path: Path) -> bytes:
-    """A tokenizer.json. If it is byte-level, as RoBERTa's is, it knows a word by the space before it."""
-    try:
-        tokenizer = json.loads(path.read_bytes())
-        is_byte_level = tokenizer["model"].get("byte_level") or "ByteLevel" in str(tokenizer["pre_tokenizer"])
-    except (ValueError, LookupError, TypeError):
-        raise NerkitError("this is not a Hugging Face tokenizer", path) from None
-    if is_byte_level:
+def _as_after_a_space(tokenizer: dict[str, Any]) -> bytes:
+    """A byte-level tokeniser, such as RoBERTa's, knows a word by the space before it."""
+    if tokenizer["model"].get("byte_level") or "ByteLevel" in str(tokenizer["pre_tokenizer"]):
         steps = filter(None, [tokenizer["normalizer"], {"type": "Prepend", "prepend": " "}])
         tokenizer["normalizer"] = {"type": "Sequence", "normalizers": list(steps)}
     return json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":")).encode()

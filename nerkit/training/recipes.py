@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from nerkit.config import Settings
+from nerkit.errors import NerkitError
 from nerkit.models.bilstm.model import Model
 from nerkit.training.data import Data
+from nerkit.training.inheritance import Start
 
 # A setting has one value, or one for each of these numbers of tokens. Between them it moves smoothly.
 SIZES = (10_000, 50_000, 200_000, 1_000_000, 10_000_000)
@@ -50,6 +52,15 @@ RECIPES: dict[str, Recipe] = {
         "token_loss": 0,
     },
     "added labels": {"learning_rate": 0.006, "side_loss": 0},
+    # An epoch has all the labelled data, and a share of the raw text.
+    "student": {"epochs": (12, 12, 24, 18, 5)},
+    "transformer": {
+        "epochs": (8, 4, 3, 2, 1),
+        "batch_tokens": (300, 500, 700, 1000, 2000),
+        "learning_rate": (1e-4, 8e-5, 6e-5, 5e-5, 5e-5),
+        "swap": (0.3, 0.2, 0.1, 0, 0),
+        "recase": 0.01,
+    },
 }
 
 # How much of `swap` applies, by the share of tokens that are in spans. Spans that cover nearly all are
@@ -67,30 +78,41 @@ def recipes_for(model: Model) -> list[str]:
     return ["all", *(by_character or ["vectors"])]
 
 
-def with_recipes(
-    model: Model, names: list[str], data: Data, chosen: Collection[str], start_score: float = 0
-) -> Model:
-    """The model with the settings of these recipes, but for those that the user has `chosen`.
-
-    `start_score` is the starting model's F1 on the data.
-    """
-    merged = {setting: value for name in names for setting, value in RECIPES[name].items()}
-    values = {setting: _at_size(setting, value, data.tokens) for setting, value in merged.items()}
-    in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
-    share = np.interp(in_spans / data.tokens, *_SWAP_BY_SHARE[data.tokenizer.unit])
-    values["swap"] = round(values["swap"] * float(share), 2)
-    values["start_share"] = round(
-        values.get("start_share", 0) * float(np.interp(start_score, *_SHARE_BY_SCORE)), 2
-    )
-    if "fine-tuning" not in names:
+def with_recipes(model: Model, data: Data, chosen: Collection[str], start: Start | None = None) -> Model:
+    """The model with the settings of the recipes that apply, but for those that the user has `chosen`."""
+    names = recipes_for(model)
+    if start:
+        names += ["fine-tuning", "added labels"] if start.frozen else ["fine-tuning"]
+    values = _merged(names + ["student"] * bool(data.taught.documents), data)
+    if start:
+        values["start_share"] = round(
+            values["start_share"] * np.interp(start.score, *_SHARE_BY_SCORE).item(), 2
+        )
+    else:
         in_documents = sum(len(document.sentences) > 1 for document in data.train) > len(data.train) / 20
         values["memory"] = in_documents and "characters" not in names
-    defaults: dict[str, Any] = {setting: value for setting, value in values.items() if setting not in chosen}
+    defaults = {setting: value for setting, value in values.items() if setting not in chosen}
     return replace(model, settings=replace(model.settings, **defaults))
+
+
+def transformer_settings(data: Data, chosen: Mapping[str, Any]) -> Settings:
+    if unused := sorted(chosen.keys() - RECIPES["transformer"].keys() - {"seed"}):
+        usable = ", ".join(RECIPES["transformer"])
+        raise NerkitError(f"a transformer has no setting {unused[0]}; it has {usable} and seed")
+    return Settings(**_merged(["transformer"], data) | {"memory": False, **chosen})
+
+
+def _merged(names: list[str], data: Data) -> dict[str, Any]:
+    merged = {setting: value for name in names for setting, value in RECIPES[name].items()}
+    size = data.epoch_tokens if data.taught.documents else data.tokens
+    values = {setting: _at_size(setting, value, size) for setting, value in merged.items()}
+    in_spans = sum(span.end - span.start for sentence in data.sentences for span in sentence.spans)
+    share = np.interp(in_spans / data.tokens, *_SWAP_BY_SHARE[data.tokenizer.unit])
+    return values | {"swap": round(values["swap"] * float(share), 2)}
 
 
 def _at_size(setting: str, value: float | tuple[float, ...], tokens: int) -> float:
     if not isinstance(value, tuple):
         return value
     between = float(np.interp(np.log(tokens), np.log(SIZES), value))
-    return round(between) if isinstance(getattr(Settings, setting), int) else round(between, 4)
+    return round(between) if isinstance(getattr(Settings, setting), int) else float(f"{between:.3g}")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +14,10 @@ from torch import Tensor
 from nerkit.errors import NerkitError
 from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.model import Model
+from nerkit.models.transformer import folder as hf_folder
 
 CHECKPOINT = "checkpoint.safetensors"
-_STAGES = ".stages"  # the models of the stages that are over
+_STAGES = ".stages"  # the results of the stages that are over
 
 
 class Checkpoint(NamedTuple):
@@ -26,21 +28,22 @@ class Checkpoint(NamedTuple):
 class Store:
     """A run works in the output folder or, until it can replace a model there, in `OUTPUT.partial`."""
 
-    def __init__(self, output: Path, resume: bool) -> None:
+    def __init__(self, output: Path, resume: bool, for_transformer: bool = False) -> None:
         self.output = output
         beside = output.resolve().with_name(f"{output.resolve().name}.partial")
-        if not (_is_free(output) or folder.is_model(output)):
-            raise NerkitError(
-                "this exists and is not a model, so it stays as it is; choose another -o", output
-            )
+        is_taken = (hf_folder.is_own if for_transformer else folder.is_model)(output)
+        if not (_is_free(output) or is_taken):
+            is_other = folder.is_model(output) or hf_folder.is_model(output)
+            found = "this is another kind of model" if is_other else "this exists and is not a model"
+            raise NerkitError(f"{found}, so it stays as it is; choose another -o", output)
         parent = next(path for path in output.resolve().parents if path.exists())
         if not (parent.is_dir() and os.access(parent, os.W_OK)):
             raise NerkitError("a model cannot be written here; choose another -o", parent)
         unfinished = [path for path in (beside, output) if (path / CHECKPOINT).is_file()]
         self._resumes = resume and bool(unfinished)
-        if resume and not unfinished and folder.is_model(output):
+        if resume and not unfinished and is_taken:
             raise NerkitError("there is no unfinished run to resume; to train further, use --from", output)
-        self.working = unfinished[0] if self._resumes else beside if folder.is_model(output) else output
+        self.working = unfinished[0] if self._resumes else beside if is_taken or for_transformer else output
         if self.working == beside and not (_is_free(beside) or beside in unfinished):
             raise NerkitError(
                 "the run needs this place to work in; move it away, or choose another -o", beside
@@ -55,25 +58,37 @@ class Store:
             found = "the unfinished run had other data or settings"
             raise NerkitError(f"{found}; give the same ones, or leave out --resume", self.working)
 
-    def begin(self, stage: str) -> Model | None:
-        """Begin a stage, or give its model if it was over before the run was cut off."""
-        self._stage, path = stage, self.working / _STAGES / stage
-        return folder.load(path) if self._resumes and path.exists() else None
+    def begin(self, stage: str) -> Path | None:
+        """Begin a stage, or give the place of its result if it was over before the run was cut off."""
+        self._stage = stage
+        return self._result if self._resumes and self._result.exists() else None
 
-    def end(self, model: Model) -> None:
-        folder.save(model, self.working / _STAGES / self._stage)
+    def end(self, save: Callable[[Path], object]) -> None:
+        """`save` writes the stage's result to a path, all at once."""
+        self._result.parent.mkdir(exist_ok=True)
+        save(self._result)
+
+    @property
+    def _result(self) -> Path:
+        return self.working / _STAGES / self._stage
 
     def keep(self, model: Model) -> None:
-        if not self._is_own:  # a checkpoint there is an earlier run's, and must not outlive its model
+        self._claim()
+        folder.save(model, self.working)
+
+    def _claim(self) -> None:
+        """A checkpoint there is an earlier run's, and must not outlive its model."""
+        if not self._is_own:
             _clear(self.working)
             self._is_own = True
-        folder.save(model, self.working)
 
     def best(self) -> Model:
         return folder.load(self.working)
 
     def write(self, checkpoint: Checkpoint) -> None:
         metadata = {"history": json.dumps(checkpoint.history), "identity": self._run, "stage": self._stage}
+        self._claim()
+        self.working.mkdir(parents=True, exist_ok=True)
         folder.write_atomically(self.working / CHECKPOINT, safetensors.torch.save(checkpoint.state, metadata))
 
     def checkpoint(self) -> Checkpoint | None:
@@ -93,6 +108,14 @@ class Store:
         _clear(self.output)
         if self.working != self.output:
             shutil.rmtree(self.working)
+
+    def finish_transformer(self, save: Callable[[Path], object]) -> None:
+        """Its files are moved in once all are written, and last the one that makes the folder a model."""
+        save(staged := self.working / _STAGES / "finished")
+        self.output.mkdir(exist_ok=True)
+        for path in sorted(staged.iterdir(), key=lambda path: path.name == hf_folder.CONFIG):
+            shutil.move(path, self.output / path.name)
+        shutil.rmtree(self.working)
 
 
 def _clear(model: Path) -> None:

@@ -44,10 +44,12 @@ class TrainingView:
 
     def show(self, event: Event) -> None:
         match event:
-            case Progress(done, epochs):
-                description = f"epoch {min(int(done) + 1, epochs)} of {epochs}"
+            case Progress(done, total, unit):
+                if done < self._bar.tasks[0].completed:  # another stage has begun
+                    self._bar.reset(self._task)
+                description = f"{unit} {min(int(done) + 1, total):,} of {total:,}"
                 self._bar.update(
-                    self._task, completed=done, total=epochs, description=description, visible=True
+                    self._task, completed=done, total=total, description=description, visible=True
                 )
             case Epoch(number, loss, dev, seconds, is_best):
                 score = f"  dev {_score(dev)}" if dev and dev.interval else ""

@@ -186,4 +186,4 @@ def test_a_byte_level_tokeniser_gets_each_word_with_its_leading_space():
     backend = Tokenizer(models.BPE({"a": 0, "Ġ": 1, "Ġa": 2}, [("Ġ", "a")]))
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     splitter = Splitter(transformers.PreTrainedTokenizerFast(tokenizer_object=backend), None)
-    assert splitter.windows(Batch.of(documents("a aa"))) == [([2, 2, 0], [0, 1])]
+    assert splitter.windows(Batch.of(documents("a aa"))) == [([2, 2, 0], [0, 1], 3)]

@@ -7,7 +7,7 @@ from nerkit.config import PRESETS, Settings
 from nerkit.documents import Document, Sentence, Span
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.data import Data
-from nerkit.training.recipes import RECIPES, recipes_for, with_recipes
+from nerkit.training.recipes import RECIPES, with_recipes
 from nerkit.training.setup import new_model
 
 
@@ -15,7 +15,7 @@ def settings_for(tokens, **chosen):
     documents = [Document([Sentence(["a"] * 100, [Span(0, 10, "X")])])] * (tokens // 100)
     data = Data(documents, documents, "entities", Tokenizer())
     model = new_model(replace(data, train=documents[:1]), Settings(**chosen), [], [], "utf-8", print)
-    return with_recipes(model, recipes_for(model), data, chosen).settings
+    return with_recipes(model, data, chosen).settings
 
 
 @pytest.mark.parametrize("tokens", [2000, 30_000, 200_000, 2_000_000])

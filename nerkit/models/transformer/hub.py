@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from torch import nn
+
 from nerkit.errors import NerkitError
 
 _UNNAMED = re.compile(r"LABEL_\d+")
@@ -21,7 +23,18 @@ def load_classifier(name: str) -> tuple[Any, Any]:
     return tokenizer, network
 
 
-def _load(name: str) -> tuple[Any, Any, set[str]]:
+def load_encoder(name: str) -> tuple[Any, Any]:
+    """The tokeniser and the network of a pretrained encoder, under a head that is yet to be trained."""
+    # With this, transformers' pipeline gives a text's first word the pieces that it was trained with.
+    tokenizer, network, untrained = _load(name, add_prefix_space=True)
+    is_pretrained = not any(weights.startswith(f"{network.base_model_prefix}.") for weights in untrained)
+    if not (is_pretrained and isinstance(getattr(network, "classifier", None), nn.Linear)):
+        advice = "this is not an encoder that can be fine-tuned; try one such as FacebookAI/xlm-roberta-base"
+        raise NerkitError(advice, f"hf:{name}")
+    return tokenizer, network.float()
+
+
+def _load(name: str, **splitting: bool) -> tuple[Any, Any, set[str]]:
     """The tokeniser, the network, and the weights that its files lack."""
     source = f"hf:{name}"
     try:
@@ -35,7 +48,7 @@ def _load(name: str) -> tuple[Any, Any, set[str]]:
         network, report = transformers.AutoModelForTokenClassification.from_pretrained(
             name, trust_remote_code=False, output_loading_info=True
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **splitting)
     except Exception as error:  # the hub, JSON, safetensors and torch each raise their own kinds
         cause = str(error).strip().partition("\n")[0]
         advice = f"cannot load this model ({cause}); give a model's name on Hugging Face, or its folder"

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from nerkit import schemes
 from nerkit.arrays import Array, starts_of
+from nerkit.crf.decoder import CRF
 from nerkit.crf.tagset import TagSet
 
 _LEAST = 1e-12  # no tag is impossible, since a rule may ask for it
+
+
+def plain_crf(tagset: TagSet) -> CRF:
+    """A CRF that has learnt nothing, and only forbids illegal transitions."""
+    return CRF(tagset, np.where(tagset.legal_transitions(), 0, -np.inf)[None])
 
 
 class TagMap:

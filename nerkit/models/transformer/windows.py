@@ -14,11 +14,12 @@ class Window(NamedTuple):
 
     pieces: list[int]
     places: list[int]
+    end: int  # of the pieces of those tokens
 
 
 class Splitter:
-    def __init__(self, tokenizer: Any, config: Any) -> None:
-        self._tokenizer = tokenizer
+    def __init__(self, tokenizer: Any, config: Any, by_character: bool = False) -> None:
+        self._tokenizer, self._by_character = tokenizer, by_character
         probe = tokenizer("a")
         own = [place for place, word in enumerate(probe.word_ids()) if word is not None]
         self._opening, self._closing = probe["input_ids"][: own[0]], probe["input_ids"][own[-1] + 1 :]
@@ -36,9 +37,21 @@ class Splitter:
 
     def _pieces(self, words: list[str]) -> list[list[int]]:
         """A word that the tokeniser drops, such as a zero-width space, becomes its unknown piece."""
+        unknown = self._tokenizer.unk_token_id or 0
+        found = self._encoded(words)
+        # Chinese BERT has no capital letters, and yet its tokeniser keeps them.
+        lacking = [number for number, pieces in enumerate(found) if pieces == [unknown]]
+        for number, pieces in zip(lacking, self._encoded([words[n].lower() for n in lacking]), strict=True):
+            found[number] = pieces
+        if self._by_character:  # no space stands before a character, so none needs a piece of its own
+            spaces = self._tokenizer.convert_tokens_to_ids(["▁", "Ġ"])
+            found = [pieces[1:] if len(pieces) > 1 and pieces[0] in spaces else pieces for pieces in found]
+        return [pieces or [unknown] for pieces in found]
+
+    def _encoded(self, words: list[str]) -> list[list[int]]:
         # Byte-level tokenisers know a word by the space before it, and the others pass over that.
-        encoded = self._tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
-        return [pieces or [self._tokenizer.unk_token_id or 0] for pieces in encoded]
+        spaced = [f" {word}" for word in words]
+        return self._tokenizer(spaced, add_special_tokens=False)["input_ids"] if words else []
 
     def _covering(self, tokens: list[list[int]]) -> Iterator[Window]:
         """Windows overlap, so that every token of the sentence has context on both sides."""
@@ -54,7 +67,8 @@ class Splitter:
             while starts[token] < limit:
                 places.append(len(self._opening) + starts[token] - left)
                 token += 1
-            yield Window(self._opening + pieces[left:right] + self._closing, places)
+            end = len(self._opening) + min(starts[token], right) - left
+            yield Window(self._opening + pieces[left:right] + self._closing, places, end)
 
 
 def like_lengths(windows: list[Window], size: int) -> Iterator[list[int]]:
