@@ -105,9 +105,8 @@ def _labelled_texts(records: list[Record], named: list[str], options: ReadOption
     tasks: list[Record] = []
     by_tool: dict[str, list[Record]] = defaultdict(list)
     for record in records:
-        is_bare = (
-            record.text_key() is None and OWN_KEY not in record.fields
-        )  # as a task is until it is labelled
+        # A task that nobody has labelled or tagged yet has its text only in `data`.
+        is_bare = record.text_key() is None and OWN_KEY not in record.fields
         is_task = reads_tasks and label_studio.is_task(record) and (has_results or is_bare)
         (tasks if is_task else by_tool[tool_of(record)]).append(record)
 
@@ -142,13 +141,13 @@ def _annotated(
         spans = [span for key in keys for span in spans_under(record, key)]
         if label_studio.holds_regions(spans):
             spans = label_studio.spans_of(spans, record)
-        are_triples = (
-            bool(spans) and isinstance(spans[0], list) and any(map(record.fields.get, _DOCCANO_KEYS))
-        )
-        is_doccano = (are_triples and OWN_KEY not in keys) or any(
-            isinstance(span, dict) and "start_offset" in span for span in spans[:1]
-        )
-        yield Annotated(record, text, spans, is_doccano)
+        yield Annotated(record, text, spans, bool(spans) and _is_doccanos(spans[0], keys))
+
+
+def _is_doccanos(span: object, keys: list[str]) -> bool:
+    if isinstance(span, dict):
+        return "start_offset" in span
+    return any(key in _DOCCANO_KEYS for key in keys)
 
 
 def _labelled(one: Annotated, entities: list[Entity]) -> LabelledText:
