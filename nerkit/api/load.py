@@ -1,6 +1,6 @@
 """`load`: from a model's name to a tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from nerkit.errors import NerkitError
@@ -15,6 +15,7 @@ def load(
     min_score: float = 0.0,
     threads: int | None = None,
     encoding: str = "utf-8",
+    labels: Collection[str] = (),
 ) -> Tagger:
     """A tagger for a model's folder, for a bundled model's name, or for "hf:NAME".
 

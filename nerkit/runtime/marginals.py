@@ -10,12 +10,9 @@ from nerkit.arrays import Array, starts_of
 from nerkit.crf.lattice import Lattice
 from nerkit.crf.tagset import TagSet
 from nerkit.documents import Document
-from nerkit.models.catalogue import suited_to
-from nerkit.models.names import bundled_source
 from nerkit.models.source import Source
 from nerkit.runtime.tagger import Tagger
 from nerkit.text.batch import chunks
-from nerkit.text.offsets import with_text
 
 
 class Marginals(NamedTuple):
@@ -26,17 +23,13 @@ class Marginals(NamedTuple):
 
 def marginals(tagger: Tagger, contents: Sequence[str | Document]) -> list[Marginals]:
     """For each text or document, by its model alone: rules play no part."""
-    sources = [tagger.source or bundled_source(suited_to(text_of(one))) for one in contents]
+    sources = list(map(tagger.source_for, contents))
     by_kind = sorted(range(len(contents)), key=lambda number: id(sources[number]))
     found: dict[int, Marginals] = {}
     for _, group in groupby(by_kind, lambda number: id(sources[number])):
         numbers = list(group)
         found.update(zip(numbers, _of(sources[numbers[0]], [contents[n] for n in numbers]), strict=True))
     return [found[number] for number in range(len(contents))]
-
-
-def text_of(content: str | Document) -> str:
-    return content if isinstance(content, str) else with_text(content).text or ""
 
 
 def _of(source: Source, contents: Sequence[str | Document]) -> Iterator[Marginals]:
@@ -57,5 +50,5 @@ def _chances(source: Source, documents: Sequence[Document]) -> Array:
     lengths, sizes = emissions.lengths, emissions.sizes
     positions = lengths if sizes is None else np.add.reduceat(sizes, starts_of(lengths))
     scores = emissions.scores[:, : len(crf.tagset)]
-    chances = Lattice(scores / crf.temperature, crf.transitions[0] / crf.temperature, positions).marginals
+    chances = Lattice(scores, crf.chains[0], positions).marginals
     return chances if sizes is None else chances[starts_of(sizes)]

@@ -1,8 +1,9 @@
 """The texts most worth labelling: those with the most that the model is unsure of, and that no other has.
 
 A word's doubt is the chance that its likeliest tag is wrong, so a text with no predicted entity has some
-too. A text's worth is the sum of its words' doubts. Texts are taken greedily, and each one halves what its
-words are worth in the rest, so that one hard word does not fill the round.
+too. A word's worth is the geometric mean of its doubt here and of its doubts summed over all the texts, so
+one that will come again counts for more than a typing mistake. A text is worth the sum of its words. Texts
+are taken greedily, and each halves what its words are worth in the rest, lest one hard word fill the round.
 """
 
 import heapq
@@ -10,11 +11,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
+from math import sqrt
 from typing import Generic, NamedTuple, TypeVar
 
 from nerkit.documents import Document
-from nerkit.runtime.marginals import Marginals, marginals, text_of
+from nerkit.runtime.marginals import Marginals, marginals
 from nerkit.runtime.tagger import Tagger
+from nerkit.text.offsets import with_text
 from nerkit.text.scripts import CJK
 from nerkit.threads import in_order
 
@@ -44,31 +47,36 @@ def pick(
     def candidates(batch: Sequence[tuple[Item, str | Document]]) -> list[_Candidate[Item]]:
         found = marginals(tagger, [content for _, content in batch])
         return [
-            _Candidate(item, text_of(one.document), _doubts(one))
+            _Candidate(item, with_text(one.document).text or "", _doubts(one))
             for (item, _), one in zip(batch, found, strict=True)
             if len(one.chances)
         ]
 
     held: list[_Candidate[Item]] = []
+    totals = Counter[str]()
     for some in in_order(candidates, batches, tagger.threads):
         held += some
+        for candidate in some:
+            totals.update(candidate.doubts)
         if len(held) > _HELD + 2 * number:
-            held = _best(held, number, labelled)
-    return [candidate.item for candidate in _best(held, number, labelled)]
+            held = _best(held, totals, number, labelled)
+    return [candidate.item for candidate in _best(held, totals, number, labelled)]
 
 
 def _doubts(text: Marginals) -> dict[str, float]:
     words = [token.lower() for sentence in text.document.sentences for token in sentence.tokens]
-    doubts = (1 - text.chances.max(axis=1)) * min(1, _LONG / len(words))
+    doubts = (1 - text.chances.max(axis=1)).clip(0) * min(1, _LONG / len(words))
     return {word: doubt for doubt, word in sorted(zip(doubts.tolist(), words, strict=True))}
 
 
-def _best(candidates: list[_Candidate[Item]], number: int, labelled: Sequence[str]) -> list[_Candidate[Item]]:
+def _best(
+    candidates: list[_Candidate[Item]], totals: Counter[str], number: int, labelled: Sequence[str]
+) -> list[_Candidate[Item]]:
     """A worth can only fall, so it is worked out again only for the text at the top of the heap."""
     taken, weights = _Copies(labelled), defaultdict[str, float](lambda: 1.0)
 
     def worth(candidate: _Candidate[Item]) -> float:
-        return sum(doubt * weights[word] for word, doubt in candidate.doubts.items())
+        return sum(sqrt(doubt * totals[word]) * weights[word] for word, doubt in candidate.doubts.items())
 
     heap = sorted((-worth(candidate), place) for place, candidate in enumerate(candidates))
     chosen: list[int] = []

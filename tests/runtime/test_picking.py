@@ -51,6 +51,10 @@ def test_a_doubt_that_is_already_covered_counts_for_less():
     assert picked(texts, 2) == [texts[0], texts[2]]
 
 
+def test_a_doubtful_word_that_will_come_again_beats_one_that_will_not():
+    assert picked(["qa once", "now qb", "and qb again"], 1) != ["qa once"]
+
+
 def test_a_long_text_does_not_win_by_its_length():
     long = " ".join(f"q{'a' * number} {'easy ' * 60}" for number in range(5))
     assert picked([long, "qx and qy"], 1) == ["qx and qy"]

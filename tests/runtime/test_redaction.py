@@ -42,6 +42,13 @@ def test_every_mention_of_a_name_gets_its_placeholder(marked, expected):
     assert given(marked) == expected
 
 
+def test_a_suspected_word_beside_a_name_does_not_make_another_person():
+    text = "Dana said so. Dana Reyes"
+    tagged = [Entity(0, 4, "PER", "Dana"), Entity(14, 24, "PER", "Dana Reyes")]
+    found = Found([], tagged, [], [Entity(0, 9, "PER", "Dana said")])
+    assert list(redacted([text], [found], Names())) == ["[PER_1] so. [PER_1]"]
+
+
 def test_a_full_name_that_comes_later_joins_its_first_name():
     names = Names()
     assert [given(one, names) for one in ("{Tom}, {Dana}", "{Dana Reyes}", "reyes")] == [

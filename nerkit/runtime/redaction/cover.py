@@ -16,7 +16,10 @@ _WITHIN_NAME = frozenset(" \xa0-‐‑'’·_")
 
 
 class Cover:
-    """What is added first is kept whole, and what is added later gets the words that are left."""
+    """What is added first is kept whole, and what is added later gets the words that are left.
+
+    An entity that has grown by a neighbour keeps its former text as its `id`.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -44,26 +47,29 @@ class Cover:
                 is_whole = free == entity[:2]
                 pieces = [free] if is_whole else [match.span() for match in _WORDS.finditer(self.text, *free)]
                 for start, end in pieces:
-                    self._put(*(self._joined(start, end, entity.label) if joining else (start, end)), entity)
+                    piece = Entity(start, end, entity.label, self.text[start:end])
+                    self._put(self._joined(piece) if joining else piece)
 
     def _is_caption(self, entity: Entity) -> bool:
         """Such as `Tenant` in `Tenant: Dana Reyes`."""
         word = normal(entity.text)
         return (word in ROLES or word in ORDINARY) and self.text.startswith(":", entity.end) and len(word) > 2
 
-    def _put(self, start: int, end: int, like: Entity) -> None:
-        self._taken[start:end] = b"\1" * (end - start)
-        self._starting[start] = self._ending[end] = Entity(start, end, like.label, self.text[start:end])
+    def _put(self, entity: Entity) -> None:
+        self._taken[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
+        self._starting[entity.start] = self._ending[entity.end] = entity
 
-    def _joined(self, start: int, end: int, label: str) -> tuple[int, int]:
-        """The stretch with such neighbours, which are taken out."""
+    def _joined(self, piece: Entity) -> Entity:
+        """The piece with such neighbours, which are taken out."""
+        start, end, label, *_ = piece
         before = self._ending.get(start) or (self._is_gap(start - 1) and self._ending.get(start - 1))
         after = self._starting.get(end) or (self._is_gap(end) and self._starting.get(end + 1))
-        for neighbour in before, after:
-            if neighbour and neighbour.label == label:
-                del self._starting[neighbour.start], self._ending[neighbour.end]
-                start, end = min(start, neighbour.start), max(end, neighbour.end)
-        return start, end
+        for other in before, after:
+            if other and other.label == label:
+                del self._starting[other.start], self._ending[other.end]
+                start, end = min(start, other.start), max(end, other.end)
+                piece = Entity(start, end, label, self.text[start:end], id=other.id or other.text)
+        return piece
 
     def _is_gap(self, place: int) -> bool:
         return self.text[place : place + 1] in _WITHIN_NAME

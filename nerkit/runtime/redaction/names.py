@@ -35,14 +35,14 @@ class Names:
 
     def learn(self, entities: Iterable[Entity]) -> None:
         """People come first and the fullest names first, so that a short form can join its full one."""
-        for entity in sorted(entities, key=lambda each: (not is_person(each.label), -len(_key(each)))):
+        for entity in sorted(entities, key=_precedence):
             key = _key(entity)
             if entity.text.islower():
                 self._lower_case.update(_parts(key) if is_person(entity.label) else [key])
             if key in self._referents:
                 continue
             if is_person(entity.label):
-                self._referents[key] = self._person(entity.label, _parts(key))
+                self._referents[key] = self._person(entity)
                 self._referents.setdefault(("".join(key),), self._referents[key])  # as in a handle
             else:
                 self._referents[key] = _Referent(entity.label)
@@ -91,18 +91,28 @@ class Names:
             return _WITHIN_NAME.issuperset(between if is_person(label) else between.replace(",", ""))
         return may_be_name(written) and (not written.islower() or key in self._lower_case)
 
-    def _person(self, label: str, parts: frozenset[Key]) -> _Referent:
+    def _person(self, entity: Entity) -> _Referent:
         """The one known person whose name fits, or else a new one: a shared surname belongs to neither."""
-        spelt = [self._people[part] for part in parts if not _is_initial(part)]
-        fitting = [known for known in min(spelt, key=len, default=[]) if _fits(parts, known.parts)]
+        parts = _parts(_key(entity))
+        fitting = self._fitting(parts)
         if not fitting:  # a stream may give a first name long before the full one
-            fitting = [known for some in spelt for known in some[:1] if known.parts < parts]
-        person = fitting[0] if len(set(fitting)) == 1 else _Referent(label)
+            fitting = {known for part in parts for known in self._people[part][:1] if known.parts < parts}
+        if not fitting and entity.id:  # what it has grown by may be no part of the name
+            fitting = self._fitting(_parts(_key(entity._replace(text=entity.id))))
+        person = fitting.pop() if len(fitting) == 1 else _Referent(entity.label)
         if person.parts < parts:
             for part in parts - person.parts:
                 self._people[part].append(person)
             person.parts = parts
         return person
+
+    def _fitting(self, parts: frozenset[Key]) -> set[_Referent]:
+        sharing = [self._people[part] for part in parts if not _is_initial(part)]
+        return {known for known in min(sharing, key=len, default=[]) if _fits(parts, known.parts)}
+
+
+def _precedence(entity: Entity) -> tuple[bool, int, bool]:
+    return not is_person(entity.label), -len(_key(entity)), entity.id is not None
 
 
 def _key(entity: Entity) -> Key:
