@@ -54,7 +54,7 @@ def measure(name: str, way: str, sample: int, folder: Path, test: Path) -> dict[
     kept, result = folder / "teacher.npz", {}
 
     def kept_lessons(run, teacher, *others) -> Lessons:
-        """The teacher is fine-tuned once for each sample, and scored on the test set while it is at hand."""
+        """The teacher is fine-tuned once for each sample, and scored on test with no bonus, as is usual."""
         if not kept.exists():
             found = lessons(run, teacher, *others)
             np.savez(kept, *found, evaluated(teacher.source(), read_corpus(test).documents).score)

@@ -12,7 +12,7 @@ from nerkit.models.source import Source
 from nerkit.text.batch import chunks
 from nerkit.training.dev import evaluated
 
-_BONUSES = np.arange(-1.5, 3.1, 0.5)
+_BONUSES = np.arange(-3, 3.1, 0.5)
 _TEMPERATURES = [round(1.07**step, 3) for step in range(-5, 17)]  # 0.7 to 3
 _ENOUGH = 3000  # entities, to choose a temperature
 
@@ -53,6 +53,12 @@ class Calibrator:
             return pull - np.log(np.clip(chances, 1e-6, 1)).sum()
 
         return min(_TEMPERATURES, key=loss)
+
+    def evaluation(self, bonus: float) -> Evaluation:
+        """On dev's own tokens, without running the network again."""
+        return Evaluation(
+            "dev", "the model", self._compared(self._crf.calibrated(bonus)), self._crf.tagset.task
+        )
 
     def _compared(self, crf: CRF, scores: bool = False) -> list[Compared]:
         compared: list[Compared] = []

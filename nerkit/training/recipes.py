@@ -53,12 +53,16 @@ RECIPES: dict[str, Recipe] = {
     },
     "added labels": {"learning_rate": 0.006, "side_loss": 0},
     # An epoch has all the labelled data, and a share of the raw text.
-    "student": {"epochs": (12, 12, 24, 18, 5)},
+    "student": {
+        "epochs": (10, 10, 20, 18, 5),
+        "batch_tokens": (160, 800, 1000, 1500, 1500),
+        "learning_rate": 0.005,
+    },
     "transformer": {
         "epochs": (8, 4, 3, 2, 1),
         "batch_tokens": (300, 500, 700, 1000, 2000),
         "learning_rate": (1e-4, 8e-5, 6e-5, 5e-5, 5e-5),
-        "swap": (0.3, 0.2, 0.1, 0, 0),
+        "swap": 0.0,
         "recase": 0.01,
     },
 }

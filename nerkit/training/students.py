@@ -17,8 +17,8 @@ from nerkit.training.run import Run
 from nerkit.training.teacher import lessons, with_subwords
 from nerkit.training.teaching import labelled, marginals
 
-ROUNDS = 2
-BONUS = 0.5
+_ROUNDS = 2
+_BONUS = 0.5  # for each entity in the raw text, or else a student finds fewer than its source, round by round
 _EPOCH_TOKENS, _LEAST_SHARE = 35_000, 0.25  # of the raw text, in an epoch
 
 
@@ -34,8 +34,8 @@ def student(
 ) -> tuple[Model, Data]:
     """The last round's student, and its data. Each starts where `trained`, which saw no raw text, did."""
     taught = None
-    for number in range(1, ROUNDS + 1):
-        source = BiLSTM((start.averaged_into(trained, data) if start else trained).calibrated(BONUS, 1))
+    for number in range(1, _ROUNDS + 1):
+        source = BiLSTM((start.averaged_into(trained, data) if start else trained).calibrated(_BONUS, 1))
         dev = evaluated(source, data.dev) if data.dev else None
         if dev:
             run.tell(Scored("The first student" if number > 1 else "Without the raw text", dev))
@@ -50,6 +50,6 @@ def student(
         inner = find_spans(source, raw) if trained.layers > 1 else []
         pool = Pool.giving(labelled(raw, chances, trained.tagset, inner), _EPOCH_TOKENS)
         data = replace(data, taught=pool._replace(share=max(pool.share, _LEAST_SHARE)))
-        run.tell(f"Learning from the raw text too: round {number} of {ROUNDS}.")
+        run.tell(f"Learning from the raw text too: round {number} of {_ROUNDS}.")
         trained = run.stage(f"student-{number}", with_recipes(untrained, data, chosen, start), data, start)
     return trained, data

@@ -13,8 +13,8 @@ from nerkit.models.bilstm.folder import write_atomically
 from nerkit.models.bilstm.model import Model
 from nerkit.models.bilstm.source import BiLSTM
 from nerkit.models.source import find_spans
+from nerkit.training.calibration import Calibrator
 from nerkit.training.data import Data
-from nerkit.training.dev import evaluated
 from nerkit.training.encoder import Encoder
 from nerkit.training.events import Scored
 from nerkit.training.pretrained import subword_vectors
@@ -43,10 +43,13 @@ def lessons(run: Run, teacher: Encoder, first: Model, data: Data, raw: list[Docu
     run.tell(f"Fine-tuning the teacher, {teacher.name}.")
     teacher.fit(data, transformer_settings(data, {"seed": first.settings.seed}), run.store, run.tell)
     source = teacher.source()
-    dev = evaluated(source, data.dev or _as_found_by(first, raw[:200]))
+    calibrator = Calibrator(source, data.dev or _as_found_by(first, raw[:200]))
+    bonus = calibrator.bonus() if data.dev and data.task == "entities" else 0.0
+    source.crf, dev = source.crf.calibrated(bonus), calibrator.evaluation(bonus)
     if data.dev:
         run.tell(Scored("The teacher", dev))
-    result = Lessons(marginals(source, raw, first.tagset, run.tell).astype(np.float16), np.array(dev.score))
+    chances = marginals(source, raw, first.tagset, run.tell)
+    result = Lessons(np.ascontiguousarray(chances, np.float16), np.array(dev.score))
     run.store.end(partial(write_atomically, content=safetensors.numpy.save(result._asdict())))
     return result
 

@@ -12,27 +12,48 @@ from nerkit.crf.tagset import TagSet
 from nerkit.documents import Document, Sentence, Span
 from nerkit.training.augment import Augmenter
 from nerkit.training.events import Progress, Scored
+from nerkit.training.recipes import RECIPES
 from nerkit.training.teaching import labelled
 
-SMALL = {"hidden": 32, "input_width": 32, "epochs": 8, "batch_tokens": 60}
+# With no spelling to go by, a word is known by its own embedding or by its context.
+SMALL = {
+    "cnn": False,
+    "shapes": False,
+    "hidden": 16,
+    "input_width": 16,
+    "muon": False,
+    "swap": 0,
+    "recase": 0,
+}
+SMALL |= {"epochs": 6, "batch_tokens": 30, "learning_rate": 0.02, "word_dropout": 5}
 rng = random.Random(0)
-DRUGS, OTHERS = (["".join(rng.choices("abcdefgh", k=6)) for _ in range(30)] for _ in range(2))
+DRUGS, OTHERS = (["".join(rng.choices("abcdefgh", k=6)) for _ in range(10)] for _ in range(2))
+
+
+def tagged(verb, words, tag):
+    return [f"{verb}/O {word}/{tag} now/O" for word in words]
+
+
+def write_raw(folder, words_by_verb):
+    lines = [
+        f"{verb} {word} now {n}\n"
+        for verb, words in words_by_verb.items()
+        for word in words
+        for n in range(12)
+    ]
+    (folder / "raw.txt").write_text("".join(lines))
 
 
 @pytest.fixture
 def train(conll, tmp_path):
-    """Only the raw text shows the last ten drugs, and the last ten other words, in a telling context."""
-    telling = [f"take/O {drug}/B-DRUG now/O" for drug in DRUGS] + [f"see/O {word}/O now/O" for word in OTHERS]
-    vague = [f"so/O {drug}/B-DRUG then/O" for drug in DRUGS] + [f"so/O {word}/O then/O" for word in OTHERS]
-    path = conll(*(line for lines in (telling, vague) for line in lines[:20] + lines[30:50]))
-    dev = conll(*vague[20:30], *vague[50:], name="dev.conll")
-    pairs = [("take", drug) for drug in DRUGS[20:]] + [("see", word) for word in OTHERS[20:]]
-    lines = [f"{verb} {word} now {number}\n" for verb, word in pairs for number in range(10)]
-    (tmp_path / "raw.txt").write_text("".join(lines))
+    """The labelled data tells four drugs from four other words. Dev has six more of each."""
+    path = conll(*tagged("so", DRUGS[:4], "B-DRUG") * 10, *tagged("so", OTHERS[:4], "O") * 10)
+    dev = conll(*tagged("take", DRUGS[4:], "B-DRUG"), *tagged("see", OTHERS[4:], "O"), name="dev.conll")
+    write_raw(tmp_path, {"take": DRUGS[:4], "see": OTHERS[:4]})
 
     def run(name, **options):
-        options = {"unlabelled": tmp_path / "raw.txt"} | SMALL | options
-        return nerkit.train(path, tmp_path / name, dev, **options)
+        options = {"dev": dev, "unlabelled": tmp_path / "raw.txt"} | SMALL | options
+        return nerkit.train(path, tmp_path / name, **options)
 
     return run
 
@@ -41,34 +62,38 @@ def weights(folder):
     return next(folder.glob("weights-*")).read_bytes()
 
 
-def test_names_that_only_the_raw_text_has_are_learnt(train, tmp_path):
+def test_contexts_that_only_the_raw_text_has_are_learnt(train, tmp_path):
     assert train("with") > 0.85 > 0.75 > train("without", unlabelled=())
-    assert nerkit.load(tmp_path / "with").source.model.origin["unlabelled"] == 200
+    assert nerkit.load(tmp_path / "with").source.model.origin["unlabelled"] == 96
 
 
-def test_a_poor_teacher_changes_nothing(train, tiny_encoder, tmp_path):
-    events = []
-    train("alone")
-    train("taught", teacher=tiny_encoder(), tell=events.append)
+def test_a_poor_teacher_changes_nothing(train, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "transformer", RECIPES["transformer"] | {"epochs": 1, "learning_rate": 0.0})
+    events, easy = [], tmp_path / "train.conll"
+    train("alone", dev=easy)
+    train("taught", dev=easy, teacher=tiny_encoder(), tell=events.append)
     assert weights(tmp_path / "taught") == weights(tmp_path / "alone")
     assert "The teacher" in [event.name for event in events if isinstance(event, Scored)]
 
 
 @pytest.fixture
-def good_teacher(tiny_encoder, conll, tmp_path):
-    words = [f"{drug}/B-DRUG" for drug in DRUGS] + [f"{word}/O" for word in OTHERS]
-    path = conll(*(f"{verb}/O {word} now/O" for verb in ("so", "take") for word in words), name="all.conll")
-    nerkit.train(path, tmp_path / "t", path, start=tiny_encoder(), learning_rate=0.01, epochs=15, swap=0.0)
+def good_teacher(tiny_encoder, conll, tmp_path, monkeypatch):
+    kinds = [(DRUGS, "B-DRUG"), (OTHERS, "O")]
+    lines = [line for verb in ("so", "take", "see") for kind in kinds for line in tagged(verb, *kind)]
+    path = conll(*lines, name="all.conll")
+    nerkit.train(
+        path, tmp_path / "t", path, start=tiny_encoder(), learning_rate=0.005, epochs=8, swap=0.0, recase=0.0
+    )
+    monkeypatch.setitem(RECIPES, "transformer", RECIPES["transformer"] | {"epochs": 1})
     return f"hf:{tmp_path / 't'}"
 
 
 def test_a_student_learns_what_only_its_teacher_knows_even_if_cut_off(train, good_teacher, tmp_path):
-    lines = [f"so {word} {number}\n" for word in DRUGS[20:] + OTHERS[20:] for number in range(10)]
-    (tmp_path / "raw.txt").write_text("".join(lines))
+    write_raw(tmp_path, {"so": DRUGS[4:] + OTHERS[4:]})
     assert train("whole", teacher=good_teacher) > train("alone") + 0.1
 
     def interrupt(event):
-        if isinstance(event, Progress) and next(steps) % 130 == 0:
+        if isinstance(event, Progress) and next(steps) % 70 == 0:
             raise KeyboardInterrupt
 
     steps = count(1)
