@@ -1,6 +1,7 @@
 PYTHON ?= python3
 EXTRAS ?= dev
 TORCH ?= torch==2.13.0
+PYTEST ?= -ra --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := .venv/bin
 DEMO := build/demo
 LOWEST := build/lowest
@@ -17,13 +18,13 @@ demo: .venv/installed
 	echo "Dana Reyes left Acme Labs and moved to Oslo." | $(BIN)/nerkit tag --model $(DEMO)/model --format pretty
 
 test: lint
-	$(BIN)/pytest -ra
+	$(BIN)/pytest $(PYTEST)
 
 # The same tests on the oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(TESTING)
 	$(BIN)/uv venv --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable ".[$(EXTRAS)]"
-	$(LOWEST)/bin/pytest -ra
+	$(LOWEST)/bin/pytest $(PYTEST)
 
 lint: $(TESTING)
 	$(BIN)/ruff check .

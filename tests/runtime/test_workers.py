@@ -14,10 +14,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the script look
 
 # It streams until a worker has answered, prints that worker's id, and goes on as its argument says.
 SCRIPT = """
-import itertools, sys, time
+import itertools, signal, sys, time
 import nerkit
 from nerkit.runtime import tagger, workers
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits none
 print("started", flush=True)
 tagger.MOST_THREADS, tagger.BATCH_CHARACTERS, workers._WORTH_SENDING = 1, 50, 1
 answered, run = [], workers._Process.run
