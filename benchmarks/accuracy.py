@@ -41,7 +41,9 @@ def measure(row: Row, seed: int, arguments: argparse.Namespace, folder: Path) ->
     test = nerkit.evaluate(paths["test"][0], model)
     result |= {"test": 100 * test.score, "ECE": test.calibration_error}
     result |= {name: 100 * counts.f1 for name, counts in (test.depths | test.word_groups).items()}
-    return result | {"alone": 100 * on_lone_sentences(model, paths["test"][0])}
+    if "alone" in TABLES[arguments.table][0]:
+        result["alone"] = 100 * on_lone_sentences(model, paths["test"][0])
+    return result
 
 
 def on_lone_sentences(model: Path, test: Path) -> float:

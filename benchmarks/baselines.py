@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from corpora import CORPORA, CROSSNER, read_sentences
+from corpora import CORPORA, CROSSNER, LANGUAGES, first_50k, read_sentences
 from peers import crfsuite_tagger, hmm_tagger
 
 from nerkit.documents import Document, Sentence
@@ -23,6 +23,7 @@ NAMES = (
     *("weibo-zh", "wnut17", "ncbi-disease"),
     *(f"crossner-{domain}" for domain in CROSSNER),
     *("uner-en", "uner-zh", "sec-filings", "btc", "msra-zh"),
+    *LANGUAGES,
 )
 
 Tag = Callable[[list[str]], list[str]]
@@ -35,6 +36,8 @@ def examples(sentences: list[Sentence], scheme: str) -> list[tuple[list[str], li
 def trained_methods(folder: Path, name: str, models: Path) -> Iterator[tuple[str, Tag]]:
     splits = CORPORA[name]
     sentences = [s for path in splits.train for s in read_sentences(folder / path, splits.by_character)]
+    if name in LANGUAGES:
+        sentences = first_50k(sentences)
     if name in WITH_HMM:
         # An HMM sees no neighbouring words, so it needs the tags to mark where an entity ends.
         yield "HMM", hmm_tagger.Tagger(examples(sentences, "bioes")).tag

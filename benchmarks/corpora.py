@@ -6,6 +6,7 @@ from pathlib import Path
 from nerkit.documents import Sentence, sentences_of
 from nerkit.formats.reading import read_corpus
 from nerkit.text import characters
+from nerkit.text.batch import grouped
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ CORPORA = {
     "genia-nested": Splits(("genia-nested/dev.jsonl",), None, "genia-nested/test.jsonl"),
     "cnerta-nested-zh": Splits(("cnerta-nested-zh/dev.jsonl",), None, "cnerta-nested-zh/test.jsonl"),
 }
+
+
+def first_50k(sentences: list[Sentence]) -> list[Sentence]:
+    """What is learnt from each of `LANGUAGES`."""
+    return next(grouped(sentences, lambda sentence: len(sentence.tokens) - 1, 50_000))
 
 
 def read_sentences(path: Path, by_character: bool = False) -> list[Sentence]:

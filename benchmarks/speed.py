@@ -12,11 +12,12 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import scaling
 import workloads
-from bench import BERT, NERKIT, SENTENCE, Bench, Row, peer
+from bench import BERT, NERKIT, SENTENCE, WORDS, Bench, Row, peer
 from corpora import read_sentences
 from timing import first_answer, on_one_core, run
 from workloads import count_tokens, write_lines
@@ -92,6 +93,19 @@ def chinese(bench: Bench) -> Iterator[Row]:
     text = write_lines(bench.folder / "chinese.txt", workloads.up_to(paragraphs, bench.tokens, len))
     measured = bench.best([NERKIT, "tag", "--model", bench.options.chinese_model], text)
     yield bench.against_plain("Chinese text", measured, count_tokens(bench.output))
+
+
+def languages(bench: Bench) -> Iterator[Row]:
+    """One core, since the choice of model costs little beside the drift of two."""
+    command = on_one_core([NERKIT, "tag", "--threads", "1"])
+    named = bench.best([*command, "--model", "en"], bench.text)
+    chosen = bench.best(command, bench.text)
+    yield bench.compare("English with no `--model`, on one core", chosen, "`--model en`", named)
+    files = (bench.options.corpora / f"raw/languages/{name}.jsonl.gz" for name in ("de", "it", "nl", "pl"))
+    paragraphs = chain.from_iterable(map(workloads.paragraphs, files))
+    text = write_lines(bench.folder / "other.txt", workloads.up_to(paragraphs, bench.scaled(WORDS)))
+    measured = bench.best([NERKIT, "tag"], text)
+    yield bench.against_plain("German, Italian, Dutch and Polish", measured, count_tokens(bench.output))
 
 
 def rules(bench: Bench) -> Iterator[Row]:
@@ -170,6 +184,7 @@ WIDTH = (
     scaling.outputs,
     scaling.shapes,
     chinese,
+    languages,
     rules,
     commands,
     training,

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from corpora import CROSSNER
+from corpora import CROSSNER, LANGUAGES, first_50k, read_sentences
 
 from nerkit.documents import Document, Sentence, Span, layers
 from nerkit.formats.columns.writer import conll_text
@@ -33,6 +33,13 @@ def half_hidden(path: Path, part: str, folder: Path) -> Path:
         kept = [s.with_spans([span for span in s.spans if span.label in labels]) for s in document.sentences]
         blocks.append(f"-DOCSTART-\tO\n\n# annotates = {' '.join(labels)}\n{conll_text(Document(kept))}")
     (folder / "train.conll").write_text("".join(blocks), "utf-8")
+    return folder / "train.conll"
+
+
+def shortened(path: Path, part: str, folder: Path) -> Path:
+    if part != "train":
+        return path
+    (folder / "train.conll").write_text(conll_text(Document(first_50k(read_sentences(path)))), "utf-8")
     return folder / "train.conll"
 
 
@@ -82,7 +89,10 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
         {name: Row(name, **ENGLISH) for name in ("conll2003", "wnut17", "ncbi-disease", "gum")}
         | {name: Row(name, **CHINESE) for name in ("resume-zh", "weibo-zh", "msra-zh")},
     ),
-    "plain": (["dev", "test", "minutes"], {name: Row(name) for name in PLAIN}),
+    "plain": (
+        ["dev", "test", "minutes"],
+        {name: Row(name) for name in PLAIN} | {name: Row(name, prepare=shortened) for name in LANGUAGES},
+    ),
     "ablation": (
         ["dev", "test", "IV", "OOTV", "OOEV", "OOBV"],
         {
@@ -112,6 +122,11 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
             "chunking": Row("conll2000", **ENGLISH),
             "segmentation": Row("uner-zh", lexicon=("jieba.txt",), prepare=words_as_spans),
         },
+    ),
+    "transformers": (
+        ["dev", "test", "minutes"],
+        {"wnut17": Row("wnut17", options={"start": "hf:FacebookAI/roberta-base"})}
+        | {name: Row(name, options={"start": CHINESE["vectors"][0]}) for name in ("weibo-zh", "resume-zh")},
     ),
     "bundled": (
         ["dev", "test", "minutes"],
