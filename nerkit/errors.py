@@ -28,3 +28,7 @@ class Problem:
 
     def __str__(self) -> str:
         return located(self.message, self.source, self.line)
+
+
+class UnreadScriptWarning(UserWarning):
+    """Some text was given no entities, since no bundled model reads its script."""

@@ -4,33 +4,43 @@
     python scripts/build_zh.py CORPORA jieba/dict.txt WORK
 
 Run build_en.py first with the same WORK: its data supplies names in Latin letters.
-The teacher and its labels are kept in WORK and used again. Making them needs a GPU, or a few hours.
+The teacher's labels are kept in WORK and used again.
 """
 
-import random
-import re
+import gzip
+import json
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import isqrt
 from pathlib import Path
 
-from distil import articles, read, shuffled, taught, without, write
+from distil import (
+    articles,
+    averaged,
+    first_release,
+    install,
+    read,
+    relabelled,
+    shuffled,
+    taught,
+    trained,
+    up_to,
+    without,
+    write,
+)
+from everyday_zh import everyday, punctuated
 from opencc import OpenCC
 
 import nerkit
-from nerkit.documents import Document, Sentence, Span, sentences_of
-from nerkit.models.bilstm.features.lexicon import LONGEST_WORD
-from nerkit.models.catalogue import BUNDLED
-from nerkit.models.transformer.source import Transformer
+from nerkit.documents import Document, Sentence, sentences_of
+from nerkit.models.bilstm import folder
+from nerkit.models.names import source_named
 from nerkit.text.characters import by_character
 from nerkit.text.tokenizer import Tokenizer
-from nerkit.views.progress import TrainingView
 
-BERT = "google-bert/bert-base-chinese"
+ENCODER = "hf:google-bert/bert-base-chinese"
+FIRST_SHARE = 0.2
 LABELS = {"PER", "ORG", "LOC"}
-JIEBA_CLASS = {"PER": "nr", "ORG": "nt", "LOC": "ns"}
 simplified, traditional = OpenCC("t2s").convert, OpenCC("s2tw").convert
 
 
@@ -43,85 +53,52 @@ def in_script(documents: list[Document], convert: Callable[[str], str]) -> Itera
         )
 
 
-def label(corpora: Path, work: Path, bert: str) -> None:
-    tests = read(corpora / "uner-zh/test.iob2.gz", corpora / "uner-zh/dev.iob2.gz")
-    tests += read(corpora / "cnerta-nested-zh/test.jsonl")
+def agreed(one: Sentence, other: Sentence) -> Document:
+    """The entities that two labellings of a sentence share. The tokens of any others are unknown."""
+    first, second = ({span[:3] for span in each.spans} for each in (one, other))
+    unknown = {token for start, end, _ in first ^ second for token in range(start, end)}
+    spans = [span for span in one.spans if span[:3] in second]
+    return Document([Sentence(one.tokens, spans, unknown=sorted(unknown.union(one.unknown, other.unknown)))])
+
+
+def label(corpora: Path, jieba: Path, work: Path, first: Path) -> list[Path]:
+    tests = read(corpora / "uner-zh/test.iob2.gz", dev := corpora / "uner-zh/dev.iob2.gz")
+    tests += read(corpora / "cnerta-nested-zh/test.jsonl", corpora / "msra-zh/test.txt.gz")
+    write(map(by_character, read(dev)), work / "zh-dev.conll.gz")
+
+    def raw(name: str, thousands: int) -> list[Document]:
+        text = articles(corpora / f"raw/{name}.jsonl.gz", Tokenizer("character"))
+        return without(up_to(text, 1000 * thousands), tests, simplified)
+
     uner = without(map(by_character, read(corpora / "uner-zh/train.iob2.gz")), tests, simplified)
-    speech = without(read(*sorted(corpora.glob("aishell-zh/*"))), tests, simplified)
-    wikipedia = without(
-        articles(corpora / "raw/wikipedia-zh.jsonl.gz", Tokenizer("character")), tests, simplified
-    )
-    write([*uner, *uner, *shuffled(speech)[:6000]], lessons := work / "zh-teacher.conll.gz")
-    nerkit.train(lessons, work / "zh-teacher", corpora / "uner-zh/dev.iob2.gz", start=f"hf:{bert}")
-    teacher = Transformer.load(str(work / "zh-teacher"))
-    write(taught(teacher, list(in_script(wikipedia, simplified)), LABELS), work / "zh-wikipedia.conll.gz")
-    write(speech, work / "zh-speech.conll.gz")
-    write(in_script(uner, simplified), work / "zh-uner.conll.gz")
-
-
-def latin_names(path: Path) -> dict[str, Counter[str]]:
-    """The names in the English model's data, by label."""
-    names: dict[str, Counter[str]] = {label: Counter() for label in sorted(LABELS)}
-    for sentence in sentences_of(read(path)):
-        for start, end, label, *_ in sentence.spans:
-            name = " ".join(sentence.tokens[start:end])
-            if label in LABELS and re.fullmatch(r"[A-Z][A-Za-z]+( [A-Z][A-Za-z]+){0,2}", name):
-                names[label][name] += 1
-    return names
-
-
-def with_latin_names(documents: list[Document], names: dict[str, Counter[str]]) -> Iterator[Document]:
-    """Sentences in which one entity gives way to a name in Latin letters, which the corpora have few of."""
-    rng = random.Random(0)
-    pools = {
-        label: [name for name, n in found.items() for _ in range(isqrt(n))] for label, found in names.items()
-    }
-    for sentence in sentences_of(documents):
-        if sentence.spans and not sentence.unknown:
-            old = rng.choice(sentence.spans)
-            letters = list(rng.choice(pools[old.label]).replace(" ", ""))
-            shift = len(letters) - (old.end - old.start)
-            spans = [
-                Span(start + shift * (start > old.start), end + shift * (end > old.start), label)
-                for start, end, label, *_ in sentence.spans
-            ]
-            yield Document(
-                [Sentence(sentence.tokens[: old.start] + letters + sentence.tokens[old.end :], spans)]
-            )
-
-
-def word_list(jieba: Path, names: dict[str, Counter[str]]) -> str:
-    """jieba's words in both scripts, and the words of Latin names in the class of their usual label."""
-    entries = jieba.read_text("utf-8").splitlines()
-    uses: Counter[tuple[str, str]] = Counter()
-    for label, found in names.items():
-        for name, count in found.items():
-            uses.update({(word[:LONGEST_WORD], label): count for word in name.split() if len(word) > 2})
-    latin = [f"{word} {count} {JIEBA_CLASS[label]}" for (word, label), count in uses.most_common(30_000)]
-    return "\n".join([*entries, *map(traditional, entries), *latin])
-
-
-def train(corpora: Path, work: Path, jieba: Path, output: Path) -> None:
+    speech = list(punctuated(without(read(*sorted(corpora.glob("aishell-zh/*"))), tests, simplified)))
+    if not (labelled := work / "zh-taught.conll.gz").exists():
+        named = [each for each in speech[100:] if len(each.sentences[0].spans) > 1]
+        lessons = write(up_to(named, 150_000), work / "zh-lessons.conll.gz")
+        check = write(speech[:100], work / "zh-teacher-dev.conll.gz")
+        nerkit.train(lessons, work / "zh-teacher", check, start=ENCODER, epochs=1)
+        text = list(in_script(raw("languages/zh", 450), simplified))
+        write(list(taught(source_named(work / "zh-teacher"), text, LABELS)), labelled)
+    # The teacher follows AISHELL, which labels 美国 in 美国总统. UNER does not, and is of Wikipedia.
+    with gzip.open(corpora / "raw/languages/zh.jsonl.gz", "rt", encoding="utf-8") as file:
+        ntrex = "".join(record["text"] for record in map(json.loads, file) if record["source"] == "NTREX")
+    letters, text, older = "".join(simplified(ntrex).split()), read(labelled), source_named(first)
+    news = speech + [each for each in text if "".join(each.sentences[0].tokens) in letters]
+    text = [each for each in text if "".join(each.sentences[0].tokens) not in letters]
+    again = taught(older, relabelled(text, {}.get), LABELS)
+    wikipedia = list(map(agreed, sentences_of(text), sentences_of(again)))
+    wikipedia += taught(older, raw("wikipedia-zh", 200) + raw("wikipedia-zh-traditional", 200), LABELS)
+    names = read(corpora / "languages/multiconer1-zh/train.conll.gz")
+    names = list(in_script(uner + relabelled(names, {"CORP": "ORG", "PER": "PER"}.get), simplified))
+    made = everyday(news, names, read(work / "en-text.conll.gz"), jieba)
     # UNER is small and labelled by people, so it counts three times.
-    files = [work / f"zh-{name}.conll.gz" for name in ("wikipedia", "speech", "uner", "uner", "uner")]
-    documents, names = shuffled(read(*files)), latin_names(work / "en-wikipedia.conll.gz")
-    write(in_script(documents[: len(documents) // 2], traditional), work / "zh-hant.conll.gz")
-    write(with_latin_names(documents[-len(documents) // 5 :], names), work / "zh-latin.conll.gz")
-    (work / "zh-words.txt").write_text(word_list(jieba, names), "utf-8")
-    with TrainingView() as view:
-        nerkit.train(
-            [*files, work / "zh-hant.conll.gz", work / "zh-latin.conll.gz"],
-            output,
-            corpora / "uner-zh/dev.iob2.gz",
-            vectors=f"hf:{BERT}",
-            lexicon=work / "zh-words.txt",
-            config=Path(__file__).with_name("zh.toml"),
-            tell=view.show,
-        )
+    documents = shuffled([*uner * 3, *news, *made, *wikipedia])
+    cut = len(documents) // 6
+    return [write([*in_script(documents[:cut], traditional), *documents[cut:]], work / "zh-all.conll.gz")]
 
 
 if __name__ == "__main__":
-    corpora, words, work = map(Path, sys.argv[1:])
-    if not (work / "zh-uner.conll.gz").exists():
-        label(corpora, work, BERT)
-    train(corpora, work, words, BUNDLED["zh"].folder)
+    corpora, jieba, work = map(Path, sys.argv[1:])
+    first = first_release("zh", work)
+    model, start = trained("zh", label(corpora, jieba, work, first), work, start=first), folder.load(first)
+    install("zh", averaged(model, start, FIRST_SHARE), start.tokenizer, work)

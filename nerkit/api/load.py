@@ -1,6 +1,7 @@
 """`load`: from a model's name to a tagger."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nerkit.errors import NerkitError
@@ -19,9 +20,9 @@ def load(
 ) -> Tagger:
     """A tagger for a model's folder, for a bundled model's name, or for "hf:NAME".
 
-    With no model, each document goes to the bundled model for its script. `rules` are files in `encoding`,
-    "numbers" or "contacts". Entities that score below `min_score` are left out. `threads` is for
-    `Tagger.stream`.
+    With no model, each document goes to the bundled model for its language. `rules` are files in `encoding`,
+    "numbers" or "contacts". Entities that score below `min_score` are left out, and with `labels` so are
+    those of any other label. `threads` is for `Tagger.stream`.
     """
     if not 0 <= min_score <= 1:
         raise NerkitError(f"the least score is {min_score}; it must be from 0 to 1")
@@ -38,4 +39,8 @@ def load(
         matcher = Rules.load([rules] if isinstance(rules, str | Path) else rules, encoding)
     # A transformer's torch spreads over the cores by itself.
     threads = 1 if model and is_transformer(model) else threads or default_threads()
-    return Tagger(source, matcher, min_score, threads)
+    tagger = Tagger(source, matcher, min_score, threads)
+    only = frozenset([labels] if isinstance(labels, str) else labels)
+    if only and (unknown := sorted(only.difference(tagger.labels))):
+        raise NerkitError(f"there is no label {unknown[0]}; choose from: {', '.join(tagger.labels)}")
+    return replace(tagger, only=only)

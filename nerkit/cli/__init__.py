@@ -4,12 +4,13 @@ import errno
 import io
 import os
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from nerkit import __version__
-from nerkit.cli import eval, info, preprocess, tag, train
+from nerkit.cli import eval, flags, info, preprocess, tag, train
 from nerkit.errors import NerkitError
 from nerkit.views.highlight import visible
 
@@ -47,6 +48,7 @@ def main() -> None:
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    flags.show_warnings(partial(print, "warning:", file=sys.stderr))
     try:
         app()
     except ModuleNotFoundError as error:

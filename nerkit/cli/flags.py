@@ -1,7 +1,9 @@
 """The options that commands share, for reading labelled files."""
 
+import warnings
+from collections.abc import Callable
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, cast
 
 import typer
@@ -91,3 +93,13 @@ def renamings(values: list[str] | None) -> dict[str, str]:
             raise NerkitError(f"cannot rename by {text!r}; write OLD=NEW, as in PERSON=PER")
         names[old] = new
     return names
+
+
+def show_warnings(show: Callable[[str], object]) -> None:
+    """From now on each distinct warning is one plain line, shown once."""
+    once = cache(show)
+
+    def shown(message: Warning | str, *_: object, **__: object) -> None:
+        once(str(message))
+
+    warnings.showwarning = shown

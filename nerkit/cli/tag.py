@@ -44,7 +44,7 @@ def command(
             "-m",
             metavar="MODEL",
             help=f"A model's folder, {NAMES} or hf:NAME.",
-            show_default="a bundled one, by each document's script",
+            show_default="a bundled one, by each document's language",
         ),
     ] = None,
     input_format: Annotated[
@@ -68,6 +68,9 @@ def command(
     min_score: Annotated[
         float, typer.Option(metavar="P", help="Leave out entities less likely than this.")
     ] = 0.0,
+    labels: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL,...", help="Leave out entities with other labels.")
+    ] = None,
     pick: Annotated[
         int | None, typer.Option(metavar="N", help="Write only the N texts that are most worth labelling.")
     ] = None,
@@ -89,11 +92,12 @@ def command(
     from nerkit.api.load import load
     from nerkit.api.tag import tag
 
-    tagger = load(model, rules or (), min_score, threads, encoding)
+    tagger = load(model, rules or (), min_score, threads, encoding, flags.listed(*labels or ()))
     gc.freeze()
     # Results that scroll past show progress by themselves.
     is_quiet = not sys.stdout.isatty() or format == "counts" or pick is not None
     with StatusLine(sys.stderr, is_shown=sys.stderr.isatty() and is_quiet) as status:
+        flags.show_warnings(status.notify)
         tag(
             tagger,
             files or ["-"],

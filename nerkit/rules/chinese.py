@@ -34,7 +34,7 @@ _MONEY = [
     rf"(?:\d|[两兩]|{_UNITS})(?:[块塊](?:\d|{_UNITS})(?:毛\d?|(?![{HAN}]))|毛(?![{HAN}]))",
     # 块 also counts pieces, so it needs an amount in digits or tens, and no noun after it.
     rf"(?=\d|[几幾]?{_NUMERAL}{{0,3}}{_SCALE}){_NUMBER}[块塊][\d五]?"
-    rf"(?![{HAN}](?<![的了吧啊呢就都一买買还還也多]))",
+    rf"(?![{HAN}](?<![的了吧啊呢哈呀啦嘛哦噢喔吗嗎么呗咯哟哇就都才是给給够夠左以一买買还還也多]))",
 ]
 
 _PERCENT = [

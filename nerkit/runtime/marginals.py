@@ -23,7 +23,7 @@ class Marginals(NamedTuple):
 
 def marginals(tagger: Tagger, contents: Sequence[str | Document]) -> list[Marginals]:
     """For each text or document, by its model alone: rules play no part."""
-    sources = list(map(tagger.source_for, contents))
+    sources = tagger.sources_for(contents)
     by_kind = sorted(range(len(contents)), key=lambda number: id(sources[number]))
     found: dict[int, Marginals] = {}
     for _, group in groupby(by_kind, lambda number: id(sources[number])):

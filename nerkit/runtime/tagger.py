@@ -12,13 +12,16 @@ import numpy as np
 from nerkit.crf.found import NOTHING, Found
 from nerkit.documents import Document, Entity, Sentence, Span, Task, sentences_of
 from nerkit.errors import NerkitError
-from nerkit.models.catalogue import BUNDLED, Bundled, suited_to
+from nerkit.models.catalogue import ENGLISH, Bundled
+from nerkit.models.choice import guests, suited_to
 from nerkit.models.names import bundled_source
 from nerkit.models.source import Source, found_in
+from nerkit.runtime.mixed import Mixed
 from nerkit.runtime.parts import PART_CHARACTERS, Part, joined_up, parts_of
 from nerkit.runtime.views import View, as_entities, as_sentences
 from nerkit.runtime.workers import MOST_THREADS, Workers
 from nerkit.text.batch import CHUNK_TOKENS, grouped, token_count
+from nerkit.text.offsets import joined
 from nerkit.text.tokens import Tokens
 from nerkit.threads import in_order
 
@@ -39,12 +42,13 @@ class Tagger:
     rules: "Rules | None" = None
     min_score: float = 0.0
     threads: int = 1
+    only: frozenset[str] = frozenset()  # if there are any, entities with other labels are left out
     _bundled: dict[Bundled, Source] = field(default_factory=dict, repr=False, compare=False)
     _workers: Workers = field(default_factory=Workers, init=False, repr=False, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The bundled models that it has used go along, so that workers can share their tables."""
-        return Tagger, (self.source, self.rules, self.min_score, self.threads, dict(self._bundled))
+        return Tagger, (self.source, self.rules, self.min_score, self.threads, self.only, dict(self._bundled))
 
     def __call__(self, text: str | None) -> list[Entity]:
         """The entities of one document, with their scores."""
@@ -96,18 +100,23 @@ class Tagger:
             for batch in grouped(run, len, 2 * BATCH_CHARACTERS):
                 yield from zip(self._run(_in_texts, batch, scores, view, size=sum(map(len, batch))))
 
-    def source_for(self, content: str | Document) -> Source:
-        """The model that tags this text or document."""
+    def sources_for(self, contents: Sequence[str | Document]) -> list[Source]:
+        """The model that tags each text or document, but for any stretches in other scripts."""
         if self.source:
-            return self.source
-        return self._source_of(suited_to(content if isinstance(content, str) else _opening(content)))
+            return [self.source] * len(contents)
+        hosts = suited_to([one if isinstance(one, str) else _opening(one) for one in contents])
+        sources = {host: self._source_of(host) for host in set(hosts)}
+        return list(map(sources.__getitem__, hosts))
 
     @property
     def labels(self) -> list[str]:
         """Every label that it can give, its rules' included, in alphabetical order."""
-        sources = [self.source] if self.source else map(self._source_of, BUNDLED.values())
-        labels = {label for source in sources for label in source.crf.tagset.labels}
-        return sorted(labels.union(self.rules.labels if self.rules else ()))
+        source = self.source or self._source_of(
+            ENGLISH
+        )  # the other bundled models have no label that it lacks
+        return sorted(
+            self.only or set(source.crf.tagset.labels).union(self.rules.labels if self.rules else ())
+        )
 
     @property
     def task(self) -> Task:
@@ -151,26 +160,37 @@ class Tagger:
         self, work: Callable[..., list[Result]], contents: Sequence[Any], *options: Any
     ) -> list[Result]:
         """Give each model its share, and put the results back in order."""
-        if self.source:
-            return work(self, self.source, contents, *options)
-        sources, results = list(map(self.source_for, contents)), {}
+        sources, results = self.sources_for(contents), {}
+        if len(set(sources)) == 1:
+            return work(self, sources[0], contents, *options)
         for source in set(sources):
             share = [one for one, own in zip(contents, sources, strict=True) if own is source]
             results[source] = iter(work(self, source, share, *options))
         return [next(results[source]) for source in sources]
 
     def _by_parts(self, view: View[Result], text: str, scores: bool) -> Iterator[Result]:
-        source = self.source_for(text)
+        (source,) = self.sources_for([text])
         threads = min(self.threads, MOST_THREADS) if len(text) > _WORTH_THREADS else 1
         parts = in_order(partial(self._part, source, scores), parts_of(text, source.tokenizer), threads)
         return (view(*part)[0] for part in joined_up(parts))
 
     def _part(self, source: Source, scores: bool, tokens: Tokens) -> Part:
+        if mixed := self._mixed(source, tokens):
+            tokens = mixed.split(tokens)
         tokens, given = self.rules.cut_and_match(tokens) if self.rules else (tokens, NOTHING)
-        return tokens, self._found(source, tokens, scores, given)
+        find = mixed.found if mixed else partial(found_in, source)
+        return tokens, self._wanted(find(tokens, scores or self.min_score > 0, given))
 
-    def _found(self, source: Source, documents: Sequence[Document], scores: bool, given: Found) -> Found:
-        found = found_in(source, documents, scores or self.min_score > 0, given)
+    def _mixed(self, source: Source, tokens: Tokens) -> Mixed | None:
+        if self.source:
+            return None
+        host = next(model for model, own in list(self._bundled.items()) if own is source)
+        stretches = guests(tokens, host)
+        return Mixed(source, stretches, self._source_of) if stretches else None
+
+    def _wanted(self, found: Found) -> Found:
+        if self.only:
+            found = found[np.isin(found.labels, list(self.only))]
         return found[found.scores >= self.min_score] if self.min_score and found.scores is not None else found
 
 
@@ -186,8 +206,16 @@ def _in_documents(
     documents = list(map(_unlabelled, documents))
     lengths = np.array([len(sentence.tokens) for sentence in sentences_of(documents)], int)
     given = Found.of(tagger.rules.match(documents), lengths) if tagger.rules else NOTHING
-    found = iter(tagger._found(source, documents, scores, given).by_sentence(lengths))
-    return [list(islice(found, len(document.sentences))) for document in documents]
+    scores = scores or tagger.min_score > 0
+    may_be_mixed = not (
+        tagger.source or all("".join(one.tokens).isascii() for one in sentences_of(documents))
+    )
+    if may_be_mixed and (mixed := tagger._mixed(source, tokens := Tokens.of(documents))):
+        found = mixed.found(tokens, scores, given)
+    else:
+        found = found_in(source, documents, scores, given)
+    spans = iter(tagger._wanted(found).by_sentence(lengths))
+    return [list(islice(spans, len(document.sentences))) for document in documents]
 
 
 def _as_texts(values: Iterable[object]) -> Iterator[str]:
@@ -217,5 +245,5 @@ def _unlabelled(document: Document) -> Document:
 
 
 def _opening(document: Document) -> str:
-    """Enough of a document to tell its script."""
-    return document.text or " ".join([" ".join(sentence.tokens) for sentence in document.sentences[:20]])
+    """Enough of a document to tell its language."""
+    return document.text or " ".join([joined(sentence.tokens) for sentence in document.sentences[:20]])

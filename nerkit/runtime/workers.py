@@ -11,6 +11,7 @@ import os
 import pickle
 import sys
 import threading
+import warnings
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -94,7 +95,9 @@ class _Process:
         return self._answers == 2
 
     def run(self, work: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
-        result, error = self._exchange((work, arguments), receive=True)
+        result, error, notices = self._exchange((work, arguments), receive=True)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=1)
         if error:
             raise error
         return result
@@ -133,8 +136,9 @@ def serve(pipe_number: int, file_number: int) -> None:
         pipe.send(None)
         while True:
             work, arguments = pipe.recv()
-            try:
-                answer = [work(state, *arguments), None]
-            except Exception as error:
-                answer = [None, error]
-            pipe.send(answer)
+            with warnings.catch_warnings(record=True) as caught:
+                try:
+                    answer = [work(state, *arguments), None]
+                except Exception as error:
+                    answer = [None, error]
+            pipe.send([*answer, [each.message for each in caught]])

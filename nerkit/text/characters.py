@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from nerkit.documents import Document, Sentence
+from nerkit.text.offsets import spaced
 
 
 def by_character(document: Document, spaces: bool = False) -> Document:
@@ -23,8 +24,9 @@ def lacks_space(sentence: Sentence) -> list[bool]:
     if sentence.offsets:
         pairs = pairwise(zip(sentence.offsets, tokens, strict=True))
         return [*(start + len(left) < end and left != " " for (start, left), (end, _) in pairs), False]
-    are_words = " " not in tokens and max(map(len, tokens)) > 1
-    return [*[are_words] * (len(tokens) - 1), False]
+    if " " in tokens or max(map(len, tokens)) == 1:
+        return [False] * len(tokens)
+    return [piece != token for piece, token in zip(spaced(tokens), tokens, strict=True)]
 
 
 def _split(sentence: Sentence) -> Sentence:

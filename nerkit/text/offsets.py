@@ -22,7 +22,7 @@ def with_text(document: Document) -> Document:
         return document
     lines, sentences, origin = [], [], 0
     for sentence in document.sentences:
-        pieces = _spaced(sentence.tokens)
+        pieces = spaced(sentence.tokens)
         offsets = list(accumulate(map(len, pieces[:-1]), initial=origin))
         lines.append("".join(pieces))
         sentences.append(replace(sentence, offsets=offsets))
@@ -32,10 +32,10 @@ def with_text(document: Document) -> Document:
 
 def joined(tokens: Sequence[str]) -> str:
     """Tokens as a text, with spaces where their script has them."""
-    return "".join(_spaced(list(tokens)))
+    return "".join(spaced(list(tokens)))
 
 
-def _spaced(tokens: list[str]) -> list[str]:
+def spaced(tokens: list[str]) -> list[str]:
     """Each token with the space that follows it, if one does."""
     characters, unspaced = "".join(tokens), _unspaced()
     if not unspaced.search(characters):

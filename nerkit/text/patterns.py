@@ -15,6 +15,8 @@ _TITLES = """Mr Mrs Ms Messrs Mme Dr Drs Prof Rev Fr Hon Pres Gov Sen Rep Gen Co
 _ABBREVIATIONS = """Inc Corp Co Ltd Bros Pty Pvt Cos Dept Univ Assn Assoc Jr Sr Esq St Ste Ft Ave Blvd Rd etc
     Feb Apr Aug Sep Sept Oct Nov Dec Ala Ariz Calif Colo Conn Fla Ga Kan Ky Md Mich Minn Neb Nev Okla Tenn
     Va Vt Wis Wyo Ph Mon Tue Tues Wed Thu Thurs Fri"""
+_OTHER_ABBREVIATIONS = """Hr Hrn Nr Str Bd bzw ca sog geb gest ggf usw vgl Sra Srta Dra Avda Sta Sto Lic Ing
+    Mgr MM Mlle Sig sig Dott dott Avv avv prof ing mr drs dhr mevr ul im ks pl np tzw tzv sv Kft Zrt"""
 _BEFORE_NUMBERS = "No Nos Vol Fig Art Sec Ch Rs Jan Mar Jun Jul no vol fig pp p ca ext"
 # A letter after one of these is no initial.
 _BEFORE_LETTERS = """plan option vitamin hepatitis grade type class group category level phase stage series
@@ -57,12 +59,20 @@ _CONTINUING = [
     rf"'(?<={_LETTER}')°*+{_LETTER}",  # O'Brien
     r"÷(?<=\S÷)¤",  # emoji made of several
 ]
+_MANY_LANGUAGES = [
+    r"\.(?:(?<=[ \n(]\d\.)|(?<=[ \n(]\d\d\.))(?= [A-Za-zÀà])",  # am 3. Mai
+    r"\.(?<=[IVX][IVX]\.)(?<![^ IVX]...)",  # Heinrich IV.
+    r"\.(?:(?<=[ \n(][a-zà]\.)|(?<=[ \n(]àà\.))(?= ?[\w§])",  # z. B., ул.
+    rf"\.{_after(_OTHER_ABBREVIATIONS)}(?!\.\.)",
+    r'"(?<=ª")ª(?!ª)',  # a Hebrew acronym
+    r"¤(?<=[a-z]l¤)l",  # Catalan's l·l
+]
 _STARTING = [r"\.\.++", "--++", "![!?]++", r"\?[!?]++", r"\.(?<=[ \n$]\.)\d"]
 
 
 @cache
 def joins(
-    keep_hyphens: bool, keep_handles: bool, split_clitics: bool, split_negation: bool
+    keep_hyphens: bool, keep_handles: bool, split_clitics: bool, split_negation: bool, many_languages: bool
 ) -> re.Pattern[str]:
     """A match continues the token before it. If it has a group it starts one, at the `n` for `negation`."""
     starting = [*_STARTING]
@@ -75,7 +85,7 @@ def joins(
         alternatives.append(rf"'(?<={_LETTER}[nN]')°*+[tT]\b(?P<negation>)")
     if keep_hyphens:
         alternatives.append(rf"-(?<={_WORD}-)(?<!\d[ap]m-)(?<!\bmid-){_WORD}")  # but 9am-5pm, mid-1980s
-    return re.compile("|".join(alternatives + _CONTINUING))
+    return re.compile("|".join(alternatives + _CONTINUING + _MANY_LANGUAGES * many_languages))
 
 
 _DIGITS_AFTER_WORD = re.compile(r"[1-9](?<=[a-zà][1-9])\d?\b(?![@.-]\w)")

@@ -5,7 +5,6 @@ script and keep the text's offsets, and `re` runs them faster than any engine ru
 """
 
 import re
-import sys
 import unicodedata
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from nerkit.arrays import Array
 from nerkit.text.scripts import HAN
-from nerkit.text.words import codes_of
+from nerkit.text.words import Translation
 
 Flags = NDArray[np.bool_]
 
@@ -51,7 +50,6 @@ _BY_CATEGORY = {
     "Ll": SMALL,
     "Nd": "0",
 }
-_known = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
 
 
 def _shape_of(character: str) -> str:
@@ -72,15 +70,7 @@ def _shape_of(character: str) -> str:
     return UNSPACED if shape == CASELESS and _UNSPACED_NAME.match(name) else shape
 
 
-def shape(text: str) -> str:
-    codes = codes_of(text)
-    shapes = _known.take(codes)
-    if not shapes.all():
-        for code in set(codes[shapes == 0].tolist()):
-            _known[code] = ord(_shape_of(chr(code)))
-        shapes = _known.take(codes)
-    return str(shapes.data, "latin-1")
-
+shape = Translation(_shape_of)
 
 # Two neighbours hold together if the first one's `_HOLDS` is above the second one's `_NEEDS`.
 _CLINGING = MARK + JOINER + MODIFIER

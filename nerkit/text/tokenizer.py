@@ -28,6 +28,7 @@ class Tokenizer:
     split_negation: bool = True  # `do n't`
     cuts: tuple[str, ...] = ()  # further places to split words at, from `CUTS`
     spaces: bool = False  # by character, the space between two words is a token too
+    many_languages: bool = False  # `3. Mai`, and other languages' abbreviations, keep their dot
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cuts", tuple(self.cuts))  # JSON gives a list
@@ -96,7 +97,9 @@ class Tokenizer:
     def word_starts(self, shapes: str) -> tuple[Flags, Flags]:
         """Like `atom_starts`, for words."""
         is_start, visible = atom_starts(shapes)
-        joins = patterns.joins(self.keep_hyphens, self.keep_handles, self.split_clitics, self.split_negation)
+        joins = patterns.joins(
+            self.keep_hyphens, self.keep_handles, self.split_clitics, self.split_negation, self.many_languages
+        )
         for match in joins.finditer(shapes):
             start, end = match.span()
             if match.lastgroup == "negation":

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from nerkit.arrays import Array, owners, union
-from nerkit.documents import Document, Sentence
+from nerkit.arrays import Array, owners, starts_of, union
+from nerkit.documents import Document, Sentence, sentences_of
+from nerkit.text.offsets import with_text
 from nerkit.text.words import codes_of, strings
 
 
@@ -23,6 +24,19 @@ class Tokens(Sequence[Document]):
     ends: Array
     edges: Array  # each sentence's first token, and at the end the number of tokens
     firsts: Array  # each text's first sentence, and at the end the number of sentences
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Tokens":
+        """Documents as arrays, with their tokens joined into texts."""
+        placed = [with_text(replace(document, text=None)) for document in documents]
+        texts, sentences = [document.text or "" for document in placed], list(sentences_of(placed))
+        origins = starts_of(np.array([len(text) + 1 for text in texts]))
+        edges = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
+        firsts = np.cumsum([0, *(len(document.sentences) for document in placed)])
+        starts = np.array([offset for sentence in sentences for offset in sentence.offsets], int)
+        starts += origins.repeat(np.diff(edges[firsts]))
+        ends = starts + np.array([len(token) for sentence in sentences for token in sentence.tokens], int)
+        return cls(texts, "\n".join(texts), origins, starts, ends, edges, firsts)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -59,6 +73,13 @@ class Tokens(Sequence[Document]):
         firsts = edges.searchsorted(bounds[first : last + 1].clip(start, stop) - start)
         tokens = self.starts[start:stop], self.ends[start:stop]
         return Tokens(self.texts[first:last], self.joined, self.origins[first:last], *tokens, edges, firsts)
+
+    def only(self, places: Array) -> "Tokens":
+        """These tokens, in order. A sentence ends wherever others are left out."""
+        gaps = (places[1:] - places[:-1] > 1).nonzero()[0] + 1
+        edges = union(places.searchsorted(self.edges), gaps)
+        firsts = edges.searchsorted(places.searchsorted(self.bounds))
+        return replace(self, starts=self.starts[places], ends=self.ends[places], edges=edges, firsts=firsts)
 
     def cut(self, places: Array) -> "Tokens":
         """With tokens cut in two at these places in `joined`."""

@@ -1,7 +1,8 @@
 """Stretches of one text, told apart and gathered by their code points, with no string made for each."""
 
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,3 +68,19 @@ def _keys(text: str, starts: Array, ends: Array) -> Array:
     np.multiply(_FACTORS.take(places, mode="clip"), codes_of(text[first:stop]) + 1, out=terms[1:])
     totals = terms.cumsum(out=terms)
     return totals[ends - first] - totals[starts - first] + _FACTORS[-1]
+
+
+class Translation:
+    """Each character of a text as the Latin-1 character for its kind, which is worked out when first met."""
+
+    def __init__(self, kind_of: Callable[[str], str]) -> None:
+        self._kind_of, self._known = kind_of, np.zeros(sys.maxunicode + 1, np.uint8)
+
+    def __call__(self, text: str) -> str:
+        codes = codes_of(text)
+        kinds = self._known.take(codes)
+        if not kinds.all():
+            for code in set(codes[kinds == 0].tolist()):
+                self._known[code] = ord(self._kind_of(chr(code)))
+            kinds = self._known.take(codes)
+        return str(kinds.data, "latin-1")

@@ -14,7 +14,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from nerkit.documents import Document, Sentence, sentences_of
-from nerkit.models.catalogue import suited_to
+from nerkit.models.choice import suited_to
 from nerkit.models.source import Source, find_spans
 from nerkit.training.data import NO_POOL, Data, Pool
 
@@ -43,7 +43,9 @@ def rehearsal(start: Source, data: Data, labels: Collection[str], seed: int) -> 
 
 def _everyday(start: Source) -> list[Sentence]:
     lines = files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines()
-    lines = [line for line in lines if suited_to(line).unit == start.tokenizer.unit]
+    lines = [
+        line for line, host in zip(lines, suited_to(lines), strict=True) if host.unit == start.tokenizer.unit
+    ]
     return [] if start.extra_columns else list(sentences_of(start.tokenizer.split(lines)))
 
 

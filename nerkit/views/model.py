@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from nerkit.models.catalogue import BUNDLED
 from nerkit.views.highlight import visible
 
-_LANGUAGES = {"en": "English", "zh": "Chinese", "xx": "many"}
 _SIZES = {"sentences": "labelled sentences", "unlabelled": "unlabelled sentences"}
 _UNKNOWN = "not recorded"
 
@@ -15,7 +15,7 @@ def model_text(about: Mapping[str, Any]) -> str:
     is_recorded = about["sentences"] is not None
     sizes = [f"{about[key]:,} {words}" for key, words in _SIZES.items() if about[key]]
     nesting = f"; entities nest {about['layers']} deep" * (about["layers"] > 1)
-    language = _LANGUAGES.get(about["language"], about["language"] or "that of its training data")
+    language = BUNDLED[about["language"]].language if about["language"] else "that of its training data"
     measure = "accuracy" if about["task"] == "tokens" else "F1"
     rows = {
         "Labels": [", ".join(about["labels"]) + nesting],
@@ -40,7 +40,7 @@ def _licence(about: Mapping[str, Any]) -> str:
     """The terms of the user's own data, and of others' models, are not nerkit's to know."""
     if about["licences"] is None:
         return _UNKNOWN
-    others = [name for name in (about["start"], about["teacher"]) if name and name not in _LANGUAGES]
+    others = [name for name in (about["start"], about["teacher"]) if name and name not in BUNDLED]
     if not about["licences"] and not others and not about["vectors"]:
         return "none inherited"
     unread = [f"see the terms of {name}" for name in others or about["vectors"] * (not about["licences"])]

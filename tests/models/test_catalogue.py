@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 import nerkit
-from nerkit.models.catalogue import suited_to
 
 
 @pytest.mark.parametrize(
@@ -15,18 +14,30 @@ from nerkit.models.catalogue import suited_to
         ("鲁迅出生于浙江。", {"鲁迅": "PER", "浙江": "LOC"}),
         ("魯迅曾在廈門大學任教。", {"魯迅": "PER", "廈門大學": "ORG"}),
         ("李华在Google工作。", {"李华": "PER", "Google": "ORG"}),
+        (
+            "Angela Merkel besuchte am 3. Mai das Werk von Siemens in München.",
+            {"Angela Merkel": "PER", "Siemens": "ORG", "München": "LOC"},
+        ),
+        ("Pedro Sánchez viajó ayer a Buenos Aires.", {"Pedro Sánchez": "PER", "Buenos Aires": "LOC"}),
+        (
+            "Marie Dupont travaille pour l'UNESCO près d'Orléans.",
+            {"Marie Dupont": "PER", "UNESCO": "ORG", "Orléans": "LOC"},
+        ),
+        ("Иван Петров вчера приехал в Москву.", {"Иван Петров": "PER", "Москву": "LOC"}),
+        ("山田太郎は東京で生まれた。", {"山田太郎": "PER", "東京": "LOC"}),
+        ("김민수는 서울에서 태어났다.", {"김민수": "PER", "서울": "LOC"}),
+        ("苹果CEO库克来了", {"苹果": "ORG", "库克": "PER"}),
+        ("星澜（上海）投资管理有限公司发布了公告。", {"星澜（上海）投资管理有限公司": "ORG"}),
+        ("他在复旦大学附属华山医院工作。", {"复旦大学附属华山医院": "ORG"}),
+        ("中美两国元首会晤", {"中": "LOC", "美": "LOC"}),
+        ("字节跳动、拼多多和顺丰都发布了财报。", dict.fromkeys(["字节跳动", "拼多多", "顺丰"], "ORG")),
+        ("@JetBlue my bag is lost", {"@JetBlue": "ORG"}),
+        ("Winstead Sechrest & Minick P.C.", {"Winstead Sechrest & Minick P.C.": "ORG"}),
+        ("Mr Justice Holloway gave the judgment.", {"Holloway": "PER"}),
     ],
 )
-def test_with_no_model_named_each_text_goes_to_the_one_for_its_script(text, expected):
+def test_with_no_model_named_each_text_goes_to_the_one_for_its_language(text, expected):
     assert {entity.text: entity.label for entity in nerkit.load()(text)} == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [("Beijing (北京) is a big city", "en"), ("我爱Microsoft Office", "zh"), ("Café 42", "en"), ("京", "zh")],
-)
-def test_a_few_foreign_words_do_not_change_the_script(text, language):
-    assert suited_to(text).name == language
 
 
 def test_mixed_texts_keep_their_order():

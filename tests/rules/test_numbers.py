@@ -52,6 +52,11 @@ def test_a_span_holds_the_whole_expression_with_any_tokeniser(frame, label, expr
         assert found(frame.format(expression), tokenizer) == [(expression, label)]
 
 
+@pytest.mark.parametrize("after", ["哈", "呀", "给他", "左右", "吗？"])
+def test_an_amount_of_kuai_may_have_a_particle_after_it(after):
+    assert found(f"我转你两百块{after}", TOKENIZERS[-1]) == [("两百块", "MONEY")]
+
+
 @pytest.mark.parametrize(
     "text",
     [

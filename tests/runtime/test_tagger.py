@@ -88,7 +88,7 @@ def test_what_is_not_text_is_refused_with_its_place(texts, cause):
 
 
 def test_an_entity_without_end_is_cut_so_that_the_parts_of_a_text_stay_small():
-    (document,) = nerkit.load().analyse(["一二三" * 25_000], scores=False)
+    (document,) = nerkit.load().analyse(["尔斯基" * 25_000], scores=False)
     assert sum(len(sentence.tokens) for sentence in document.sentences) == 75_000
     assert max(len(sentence.tokens) for sentence in document.sentences) <= parts.PART_CHARACTERS
     assert max(len(entity.text) for entity in document.entities()) <= 4 * STRETCH

@@ -22,6 +22,10 @@ def check(tagger: Tagger) -> None:
         raise NerkitError("this model labels every token, so it cannot redact; give a model of entities")
     if tagger.min_score:
         raise NerkitError("redaction hides doubtful names too; leave out --min-score")
+    if tagger.only:
+        raise NerkitError(
+            "redaction hides every label, since a name may get the wrong one; leave out --labels"
+        )
 
 
 def hidden(texts: Sequence[str], found: Sequence[Found], names: Names) -> list[list[Entity]]:

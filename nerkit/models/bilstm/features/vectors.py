@@ -84,6 +84,11 @@ class SubwordVectors:
         pieces, counts = self._pieces(words)
         return (counts == 1) & (np.append(pieces, 0)[starts_of(counts)] != self._splitter.unknown)
 
+    def can_spell(self, words: Spellings) -> Array:
+        """Whether there are pieces for each word, which there are not in a script that the table lacks."""
+        pieces, counts = self._pieces(words)
+        return (counts > 0) & (np.append(pieces, 0)[starts_of(counts)] != self._splitter.unknown)
+
     def __call__(self, words: Spellings) -> Array:
         pieces, counts = self._pieces(words)
         vectors = self.table.take(np.append(pieces, -1), axis=0)
