@@ -3,7 +3,7 @@
 Text has no spaces to show where a word ends, so many forms list the neighbours that make another word.
 """
 
-from nerkit.text.scripts import HAN
+from nerkit.text.ranges import HAN
 
 _DASH = "[-–—~至到]{1,2}"
 

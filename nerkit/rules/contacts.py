@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from nerkit.rules.phones import find_phones
 from nerkit.rules.search_text import fold
-from nerkit.text.scripts import CJK
+from nerkit.text.ranges import CJK
 
 Stretches = Iterator[tuple[int, int]]
 

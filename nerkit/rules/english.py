@@ -3,7 +3,7 @@
 The patterns ignore case but in `(?-i:...)`. Among choices, the longer forms come first.
 """
 
-from nerkit.text.scripts import HAN
+from nerkit.text.ranges import HAN
 
 
 def _any(words: str) -> str:

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from nerkit.rules import chinese, english
 from nerkit.rules.search_text import fold
-from nerkit.text.scripts import HAN
+from nerkit.text.ranges import HAN
 
 LABELS = ("MONEY", "PERCENT", "TIME", "DATE")  # at each place, tried in this order
 _CLAUSE_COMMA = re.compile(r"，(?!\d{3}(?!\d))")  # folded, it would join the numbers around it

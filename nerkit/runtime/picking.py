@@ -18,7 +18,7 @@ from nerkit.documents import Document
 from nerkit.runtime.marginals import Marginals, marginals
 from nerkit.runtime.tagger import Tagger
 from nerkit.text.offsets import with_text
-from nerkit.text.scripts import CJK
+from nerkit.text.ranges import CJK
 from nerkit.threads import in_order
 
 Item = TypeVar("Item")

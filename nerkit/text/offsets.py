@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from nerkit.documents import Document
-from nerkit.text.scripts import CJK
+from nerkit.text.ranges import CJK
 
 
 @cache

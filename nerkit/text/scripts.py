@@ -1,11 +1,8 @@
-"""Writing systems: as ranges for regular expressions, and as a letter for each character of a text."""
+"""A letter for the script of each character, so that plain patterns can find a text's stretches of each."""
 
 import unicodedata
 
 from nerkit.text.words import Translation
-
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-CJK = f"{HAN}\u2e80-\u30ff\uff00-\uff9f"  # with kana, punctuation and full-width forms
 
 # By the first word of a letter's name in Unicode. A small letter of a cased script has "a" or "c".
 _SCRIPTS = {

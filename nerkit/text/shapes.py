@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerkit.arrays import Array
-from nerkit.text.scripts import HAN
+from nerkit.text.ranges import HAN
 from nerkit.text.words import Translation
 
 Flags = NDArray[np.bool_]

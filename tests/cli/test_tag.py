@@ -191,3 +191,8 @@ def test_an_enormous_line_is_one_record_with_the_entities_of_the_api(run_nerkit)
         e[:3] for e in nerkit.load()(text)
     ]
     assert len(record["entities"]) == 10_000
+
+
+def test_numpy_is_imported_only_after_the_command_has_limited_its_threads():
+    program = "import sys, nerkit.cli; assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)
