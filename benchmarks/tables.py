@@ -64,6 +64,7 @@ def words_as_spans(path: Path, part: str, folder: Path) -> Path:
     return folder / f"{part}.conll"
 
 
+TUNED = Path(__file__).with_name("tuned")
 SPACY, BERT = "spacy-en.bin", "hf:google-bert/bert-base-cased"
 ENGLISH = {"vectors": (SPACY, BERT)}
 CHINESE = {
@@ -87,7 +88,11 @@ TABLES: dict[str, tuple[list[str], dict[str, Row]]] = {
     "vectors": (
         ["dev", "test", "alone", "ECE", "minutes"],
         {name: Row(name, **ENGLISH) for name in ("conll2003", "wnut17", "ncbi-disease", "gum")}
-        | {name: Row(name, **CHINESE) for name in ("resume-zh", "weibo-zh", "msra-zh")},
+        | {name: Row(name, **CHINESE) for name in ("resume-zh", "weibo-zh", "msra-zh")}
+        | {
+            f"{name}-tuned": Row(name, **inputs, options={"config": TUNED / f"{name}.toml"})
+            for name, inputs in [("gum", ENGLISH), ("msra-zh", CHINESE)]
+        },
     ),
     "plain": (
         ["dev", "test", "minutes"],

@@ -129,9 +129,21 @@ def _with_dev_held_out(data: Data, seed: int, tell: Listener) -> Data:
     # Copies count once, and a label must not be lost because all its examples were drawn for dev.
     dev = list({tuple(map(wording, document.sentences)): document for document in dev}.values())
     learnt = {span.label for sentence in sentences_of(train) for span in sentence.spans}
-    is_needed = [any(span.label not in learnt for s in each.sentences for span in s.spans) for each in dev]
-    train += [document for document, needed in zip(dev, is_needed, strict=True) if needed]
-    dev = [document for document, needed in zip(dev, is_needed, strict=True) if not needed]
+
+    def part(is_needed: bool) -> list[Document]:
+        kept = (
+            [s for s in each.sentences if any(x.label not in learnt for x in s.spans) == is_needed]
+            for each in dev
+        )
+        pairs = zip(dev, kept, strict=True)
+        # Raw text is scored whole, so a document that has lost sentences goes without it.
+        return [
+            each if own == each.sentences else replace(each, sentences=own, text=None)
+            for each, own in pairs
+            if own
+        ]
+
+    train, dev = train + part(is_needed=True), part(is_needed=False)
     held_out = list(sentences_of(dev))
     if len(held_out) < _HELD_OUT[0] or sum(len(each.spans) for each in held_out) < _FEWEST_ENTITIES:
         return data

@@ -9,6 +9,7 @@ import pytest
 import nerkit
 from nerkit import NerkitError
 from nerkit.training import loop
+from nerkit.training.data import read_data
 from nerkit.training.events import Epoch
 from nerkit.views.progress import TrainingView
 
@@ -65,3 +66,18 @@ def test_a_list_of_names_is_refused(tmp_path):
     assert nerkit.preprocess(path).problems[0].kind == "list of names"
     with pytest.raises(NerkitError, match=r"names.jsonl: .*--rules"):
         nerkit.train(path, tmp_path / "m")
+
+
+def test_a_rare_label_in_each_long_document_leaves_the_rest_of_one_to_score(conll):
+    lines = [
+        line
+        for number in range(4)
+        for line in [
+            "-DOCSTART-/O",
+            f"rare/B-X{number}",
+            *(f"Al{n}/B-PER saw/O it{number}/O" for n in range(30)),
+        ]
+    ]
+    data = read_data([conll(*lines)], None, nerkit.ReadOptions(), 1, lambda event: None)
+    assert [len(document.sentences) for document in data.dev] == [30]
+    assert data.labels == ["PER", "X0", "X1", "X2", "X3"]
