@@ -12,6 +12,9 @@ import nerkit
 from nerkit import NerkitError, ReadOptions
 from nerkit.crf.lattice import Lattice
 from nerkit.documents import layers, sentences_of
+from nerkit.models.catalogue import BUNDLED
+from nerkit.training.continuation import starting_folder
+from nerkit.training.data import read_data
 from nerkit.training.events import Epoch, Problems
 
 SMALL = {"hidden": 32, "input_width": 32, "epochs": 15, "batch_tokens": 50}
@@ -160,10 +163,21 @@ def test_by_default_training_starts_from_the_bundled_model_and_keeps_only_the_da
     assert names(tmp_path / "m", "Barack Obama met NASA and IBM in Boston.") == []
 
 
-def test_a_language_that_no_bundled_model_knows_starts_from_scratch(conll, tmp_path):
-    remarks = []
-    nerkit.train(conll("Иван/B-PER живёт/O здесь/O"), tmp_path / "m", epochs=1, tell=remarks.append)
-    assert "Starting from scratch." in remarks
+@pytest.mark.parametrize(
+    ("sentence", "start"),
+    [
+        ("Dana/B-PER lives/O here/O", "en"),
+        ("Иван/B-PER живёт/O здесь/O", "xx"),
+        ("Juma/B-PER anaishi/O katika/O mji/O huu/O", "xx"),  # Swahili, which it never saw
+        ("გიორგი/B-PER აქ/O ცხოვრობს/O", "xx"),  # Georgian, which its subwords can spell
+        ("አበበ/B-PER እዚህ/O ይኖራል/O", None),  # Amharic, which they cannot
+        (" ".join(f"{each}/O" for each in "私はここに住んでいます") + " 林/B-PER", "jk"),
+        (" ".join(f"{each}/O" for each in "住在这里的是我们的朋友") + " 林/B-PER", "zh"),
+    ],
+)
+def test_training_starts_from_the_bundled_model_that_can_read_the_data(conll, sentence, start):
+    data = read_data([conll(sentence)], None, nerkit.ReadOptions(), 1, lambda event: None)
+    assert starting_folder(None, data, lambda event: None) == (start and BUNDLED[start].folder)
 
 
 @pytest.mark.parametrize("token_loss", [0.0, 1.0])
