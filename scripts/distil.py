@@ -23,7 +23,7 @@ from nerkit.formats.reading import read_corpus
 from nerkit.models.bilstm import folder
 from nerkit.models.bilstm.model import Model
 from nerkit.models.bilstm.source import BiLSTM
-from nerkit.models.catalogue import BUNDLED
+from nerkit.models.catalogue import BUNDLED, LICENCE
 from nerkit.models.source import Source, find_spans
 from nerkit.text.batch import grouped, passages, token_count
 from nerkit.text.tokenizer import Tokenizer
@@ -188,7 +188,7 @@ def averaged(model: Model, start: Model, share: float) -> Model:
 def install(name: str, model: Model, tokenizer: Tokenizer, work: Path) -> None:
     """Calibrate the model's scores on the whole of dev, and save it as the bundled one."""
     _, temperature, dev = calibration(BiLSTM(model), read(work / f"{name}-dev.conll.gz"), balance=False)
-    origin = model.origin | {"start": None, "dev": dev and dev.score}
+    origin = model.origin | {"start": None, "licences": [LICENCE], "dev": dev and dev.score}
     folder.save(
         replace(model, tokenizer=tokenizer, temperature=temperature, origin=origin), BUNDLED[name].folder
     )

@@ -65,12 +65,12 @@ def guests(tokens: Tokens, host: Bundled) -> list[Stretch]:
     if not len(tokens.starts) or (host.unit == "word" and tokens.joined.isascii()):
         return []
     letters = scripts(tokens.joined)
-    if host is ENGLISH and not any(script in letters for script in "cChku"):
+    if host == ENGLISH and not any(script in letters for script in "cChku"):
         return []
     letters, found, end = _parted(letters, tokens), [], 0
     candidates = [*_latin(letters, tokens.joined, host), *_others(letters, tokens.joined, host)]
     for stretch in sorted(candidates, key=lambda stretch: stretch.start):
-        if stretch.model is not host and stretch.start >= end:
+        if stretch.model != host and stretch.start >= end:
             found.append(stretch)
             end = stretch.end
     return found
@@ -85,10 +85,10 @@ def _parted(letters: str, tokens: Tokens) -> str:
 
 
 def _latin(letters: str, text: str, host: Bundled) -> Iterator[Stretch]:
-    if host is ENGLISH or (host is MANY and "c" not in letters and "C" not in letters):
+    if host == ENGLISH or (host == MANY and "c" not in letters and "C" not in letters):
         return
     runs = [run.span() for run in _LATIN.finditer(letters) if _LATIN_PHRASE.search(run[0])]
-    if host is MANY:  # which reads Latin letters itself, where the script has not changed
+    if host == MANY:  # which reads Latin letters itself, where the script has not changed
         runs = list(compress(runs, (_is_beside_alphabet(letters, *run) for run in runs)))
     for run, is_english in zip(runs, are_english([text[slice(*run)] for run in runs]), strict=True):
         yield Stretch(*run, ENGLISH if is_english else MANY)
@@ -102,10 +102,10 @@ def _is_beside_alphabet(letters: str, start: int, end: int) -> bool:
 
 
 def _others(letters: str, text: str, host: Bundled) -> Iterator[Stretch]:
-    if host is not MANY and "C" in letters:
+    if host != MANY and ("C" in letters or "c" in letters):
         runs = _ALPHABETIC.finditer(letters)
         yield from (Stretch(*run.span(), MANY) for run in runs if "C" in run[0] or " " in run[0])
-    if host is CHINESE and "k" in letters:  # a stray syllable changes nothing, so each sentence is judged
+    if host == CHINESE and "k" in letters:  # a stray syllable changes nothing, so each sentence is judged
         runs = (run for run in re.finditer("[hk][^|¶\ncCu]*[hk]", letters) if "kk" in run[0])
         yield from (Stretch(*run.span(), _ideographic(run[0])) for run in runs)
     if host.unit == "word" and ("h" in letters or "k" in letters):

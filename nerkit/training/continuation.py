@@ -61,7 +61,7 @@ def _suited(data: Data) -> Bundled | None:
     texts = [" ".join(joined(each.tokens) for each in sample[start::20]) for start in range(20)]
     for bundled in (mode(suited_to(list(filter(None, texts)))), MANY):
         if bundled.unit == data.tokenizer.unit and _knows(
-            folder.load(bundled.folder), sample, bundled is MANY
+            folder.load(bundled.folder), sample, bundled == MANY
         ):
             return bundled
     return None

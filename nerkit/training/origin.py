@@ -29,7 +29,7 @@ def origin_of(
         "teacher": teacher and _short(teacher),
         "vectors": list(map(_short, vectors)) or inherited.get("vectors", []),
         "dev": None,
-        "licences": inherited.get("licences", [LICENCE] * is_bundled),
+        "licences": [LICENCE] if is_bundled else inherited.get("licences", []),
     }
 
 

@@ -161,6 +161,7 @@ def test_by_default_training_starts_from_the_bundled_model_and_keeps_only_the_da
     assert any("Starting from the bundled model en" in str(remark) for remark in remarks)
     assert names(tmp_path / "m", "Dana Reyes took ibuprofen in Oslo.") == [("ibuprofen", "DRUG")]
     assert names(tmp_path / "m", "Barack Obama met NASA and IBM in Boston.") == []
+    assert nerkit.info(tmp_path / "m")["licences"] == ["CC BY-SA 4.0"]
 
 
 @pytest.mark.parametrize(

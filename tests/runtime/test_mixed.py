@@ -1,6 +1,7 @@
 """With no model named, each text and each stretch in another script goes to the model that reads it."""
 
 import io
+import pickle
 import random
 import subprocess
 import sys
@@ -134,3 +135,12 @@ def test_only_the_labels_that_are_asked_for_come_out(tmp_path):
     (path := tmp_path / "chat.txt").write_text("Anna Berg flew to London.")
     with pytest.raises(nerkit.NerkitError, match="--labels"):
         nerkit.tag(nerkit.load(labels=["LOC"]), path, io.BytesIO(), format="redacted")
+
+
+def test_a_pickled_tagger_chooses_as_the_first_does():
+    texts, tagger = (
+        ["Zoë met Anna Berg and 王伟 in Oslo.", "Sie wohnt mit Jürgen in Köln.", "他住在北京。"],
+        nerkit.load(),
+    )
+    expected = tagger.analyse(texts)
+    assert pickle.loads(pickle.dumps(tagger)).analyse(texts) == expected
