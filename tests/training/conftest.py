@@ -32,9 +32,9 @@ def tiny_encoder(tmp_path_factory, sample):
         transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(
             folder := tmp_path_factory.mktemp(family)
         )
-        transformers.PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>").save_pretrained(
-            folder
-        )
+        transformers.PreTrainedTokenizerFast(
+            tokenizer_object=backend, pad_token="<pad>", model_input_names=["input_ids", "attention_mask"]
+        ).save_pretrained(folder)
         return f"hf:{folder}"
 
     return make

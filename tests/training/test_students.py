@@ -82,7 +82,7 @@ def good_teacher(tiny_encoder, conll, tmp_path, monkeypatch):
     lines = [line for verb in ("so", "take", "see") for kind in kinds for line in tagged(verb, *kind)]
     path = conll(*lines, name="all.conll")
     nerkit.train(
-        path, tmp_path / "t", path, start=tiny_encoder(), learning_rate=0.005, epochs=8, swap=0.0, recase=0.0
+        path, tmp_path / "t", path, start=tiny_encoder(), learning_rate=0.003, epochs=20, swap=0.0, recase=0.0
     )
     monkeypatch.setitem(RECIPES, "transformer", RECIPES["transformer"] | {"epochs": 1})
     return f"hf:{tmp_path / 't'}"
