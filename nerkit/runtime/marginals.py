@@ -36,7 +36,7 @@ def _of(source: Source, contents: Sequence[str | Document]) -> Iterator[Marginal
     split = iter(source.tokenizer.split([one for one in contents if isinstance(one, str)]))
     documents = [next(split) if isinstance(one, str) else one for one in contents]
     tagset, start = source.crf.tagset, 0
-    parts = (_chances(source, chunk) for chunk in chunks(documents))
+    parts = (tag_chances(source, chunk) for chunk in chunks(documents))
     chances = np.concatenate([np.empty((0, len(tagset))), *parts], dtype=np.float32)
     for document in documents:
         end = start + sum(len(sentence.tokens) for sentence in document.sentences)
@@ -44,8 +44,8 @@ def _of(source: Source, contents: Sequence[str | Document]) -> Iterator[Marginal
         start = end
 
 
-def _chances(source: Source, documents: Sequence[Document]) -> Array:
-    """A token that is read by character has the chances of its first."""
+def tag_chances(source: Source, documents: Sequence[Document]) -> Array:
+    """[tokens, tags]. A token that is read by character has the chances of its first."""
     crf, emissions = source.crf, source.emissions(documents)
     lengths, sizes = emissions.lengths, emissions.sizes
     positions = lengths if sizes is None else np.add.reduceat(sizes, starts_of(lengths))

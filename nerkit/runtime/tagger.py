@@ -111,9 +111,8 @@ class Tagger:
     @property
     def labels(self) -> list[str]:
         """Every label that it can give, its rules' included, in alphabetical order."""
-        source = self.source or self._source_of(
-            ENGLISH
-        )  # the other bundled models have no label that it lacks
+        # The other bundled models have no label that the English one lacks.
+        source = self.source or self._source_of(ENGLISH)
         return sorted(
             self.only or set(source.crf.tagset.labels).union(self.rules.labels if self.rules else ())
         )

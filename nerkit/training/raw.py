@@ -16,7 +16,7 @@ from nerkit.errors import NerkitError
 from nerkit.formats.folders import walk
 from nerkit.formats.options import ReadOptions
 from nerkit.formats.reading import read_corpus, read_stream
-from nerkit.text.batch import passages
+from nerkit.text.batch import passages, token_count
 from nerkit.text.characters import by_character
 from nerkit.text.tokenizer import Tokenizer
 from nerkit.training.data import Data
@@ -46,7 +46,7 @@ def read_raw(
     tests = [path for folder in folders for path in files_in(folder) if part_named(path) == "test"]
     scored = [*data.dev, *(document for path in tests for document in read_corpus(path, options).documents)]
     documents = _without(documents, list(map(wording, sentences_of(scored))))
-    sizes = accumulate(sum(len(each.tokens) for each in document.sentences) for document in documents)
+    sizes = accumulate(map(token_count, documents))
     kept = [document for document, size in zip(documents, sizes, strict=True) if size <= BUDGET]
     if not kept:
         raise NerkitError("there is no text here but that of the labelled files; give other text", paths[0])

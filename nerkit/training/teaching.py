@@ -6,12 +6,12 @@ import numpy as np
 
 from nerkit.arrays import Array, starts_of
 from nerkit.crf.decoder import Emissions, decode
-from nerkit.crf.lattice import Lattice
 from nerkit.crf.tagset import TagSet
 from nerkit.documents import Document, Sentence, Span, outside_in, sentences_of
 from nerkit.models.source import Source
 from nerkit.models.transformer.tags import plain_crf
-from nerkit.text.batch import grouped
+from nerkit.runtime.marginals import tag_chances
+from nerkit.text.batch import grouped, token_count
 from nerkit.training.events import Listener, Progress
 
 SURE = 0.6  # a token whose tag is less likely is left unknown
@@ -20,13 +20,12 @@ _BATCH = 6000  # tokens
 
 def marginals(source: Source, documents: Sequence[Document], tagset: TagSet, tell: Listener) -> Array:
     """[tokens, the tags of `tagset`], for the outermost layer."""
-    crf, parts, done, total = source.crf, [], 0, sum(len(each.sentences) for each in documents)
-    order = [crf.tagset.names().index(name) for name in tagset.names()]
-    for batch in grouped(documents, lambda each: sum(len(s.tokens) for s in each.sentences), _BATCH):
-        scores, lengths, _ = source.emissions(batch)
-        outer = scores[:, : len(order)] / crf.temperature
-        parts.append(Lattice(outer, crf.transitions[0] / crf.temperature, lengths).marginals[:, order])
-        tell(Progress(done := done + len(lengths), total, "labelling sentence"))
+    parts, done, total = [], 0, sum(len(each.sentences) for each in documents)
+    order = [source.crf.tagset.names().index(name) for name in tagset.names()]
+    for batch in grouped(documents, token_count, _BATCH):
+        parts.append(tag_chances(source, batch)[:, order])
+        done += sum(len(each.sentences) for each in batch)
+        tell(Progress(done, total, "labelling sentence"))
     return np.concatenate(parts, dtype=np.float32)
 
 
